@@ -1,0 +1,55 @@
+import type { RouteSnapshot, RouteStatus } from "./snapshot.ts";
+
+export type SwitchReason = "manual" | "primary_recovered" | "zero_bitrate" | "reconnecting" | "failed";
+
+/** Every route's snapshot, once a second and at once after a change of state. */
+export interface SnapshotsEvent {
+  type: "snapshots";
+  routes: RouteSnapshot[];
+}
+
+export interface StatusEvent {
+  type: "status";
+  at: number;
+  routeId: string;
+  /** Null for a route that was not running. */
+  from: RouteStatus | null;
+  /** Null for a route that was removed. */
+  to: RouteStatus | null;
+  /** Why media stopped or the route failed, in one sentence. */
+  cause: string | null;
+}
+
+export interface SwitchEvent {
+  type: "switch";
+  at: number;
+  routeId: string;
+  fromSourceId: string | null;
+  toSourceId: string;
+  reason: SwitchReason;
+  /** How long nothing was forwarded. */
+  gapMs: number;
+  /** How much of the gap the outputs' latency could not hide. */
+  stallMs: number;
+  /** Whether the new source continued at the very next packet. */
+  seamless: boolean;
+  /** Null where the sources differ, so that the loss cannot be counted. */
+  lostPackets: number | null;
+}
+
+export interface LogEvent {
+  type: "log";
+  at: number;
+  /** Null for a line about the engine as a whole. */
+  routeId: string | null;
+  endpointId: string | null;
+  level: "ERROR" | "WARN" | "INFO" | "DEBUG";
+  /** `srt_access` is for callers admitted and refused. */
+  category: "engine" | "route" | "srt" | "srt_access" | "udp";
+  /** It holds no passphrase and no stream id. */
+  message: string;
+  /** Lines like this one that the rate limit left out since the last. */
+  droppedCount: number;
+}
+
+export type EngineEvent = SnapshotsEvent | StatusEvent | SwitchEvent | LogEvent;

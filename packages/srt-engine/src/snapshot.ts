@@ -1,0 +1,113 @@
+/**
+ * `starting` until the first media, `processing` while media flows, `reconnecting` once it has stopped,
+ * `restarting` while the engine process is replaced, `failed` while no source can be opened.
+ */
+export type RouteStatus = "starting" | "processing" | "reconnecting" | "restarting" | "failed";
+
+/** A route's live state. Times are epoch milliseconds; counters run from the opening of what they count. */
+export interface RouteSnapshot {
+  id: string;
+  at: number;
+  status: RouteStatus;
+  activeSourceId: string | null;
+  /** Whether an injected stream is on air in place of a source. */
+  injecting: boolean;
+  sources: SourceSnapshot[];
+  destinations: EndpointSnapshot[];
+}
+
+/**
+ * `waiting` is bound with no peer, `connecting` is resolving or dialling, `connected` has a peer but no
+ * media, `flowing` carries media, `failed` cannot bind and is retried, `ended` was told not to reconnect.
+ */
+export type EndpointState = "waiting" | "connecting" | "connected" | "flowing" | "failed" | "ended";
+
+export interface EndpointSnapshot {
+  id: string;
+  state: EndpointState;
+  /** Why it is not connected, where that is known. */
+  problem: Problem | null;
+  bytes: number;
+  bytesPerSecond: number;
+  /** Packets that the engine itself discarded. SRT's own drops are counted by connection. */
+  droppedPackets: number;
+  lastDataAt: number | null;
+  connections: ConnectionSnapshot[];
+  /** The latest few callers that a listener turned away, newest first. */
+  refusals: Refusal[];
+}
+
+export interface SourceSnapshot extends EndpointSnapshot {
+  /** Null until the source has delivered bytes. */
+  stream: StreamAnalysis | null;
+}
+
+export interface Problem {
+  code:
+    | "port_in_use"
+    | "bind_failed"
+    | "unknown_host"
+    | "no_answer"
+    | "wrong_passphrase"
+    | "encryption_mismatch"
+    | "rejected"
+    | "connection_lost"
+    | "send_failed";
+  /** One sentence for a person. It holds no passphrase and no stream id. */
+  message: string;
+}
+
+export interface Refusal {
+  at: number;
+  address: string;
+  port: number;
+  reason:
+    | "wrong_passphrase"
+    | "encryption_mismatch"
+    | "wrong_stream_id"
+    | "denied_list"
+    | "not_in_allowed_list"
+    | "source_busy"
+    | "too_many_receivers";
+}
+
+export interface ConnectionSnapshot {
+  id: string;
+  address: string;
+  port: number;
+  streamId: string | null;
+  connectedAt: number;
+  /** Null for the sender that a UDP or RTP source hears. */
+  srt: SrtStats | null;
+}
+
+/** In the direction that the media travels: received for a source, sent for a destination. */
+export interface SrtStats {
+  rttMs: number;
+  negotiatedLatencyMs: number;
+  bandwidthMbps: number;
+  rateMbps: number;
+  packets: number;
+  /** Missed at the first try, whether or not they were recovered. */
+  lostPackets: number;
+  retransmittedPackets: number;
+  /** Never recovered: the ones that damage the picture. */
+  droppedPackets: number;
+  nacks: number;
+  bufferMs: number;
+  /** A receiver that stays connected but takes nothing. */
+  stalled: boolean;
+}
+
+export interface StreamAnalysis {
+  /** False while the bytes are no MPEG transport stream. */
+  inSync: boolean;
+  /** ETSI TR 101 290 priority 1, and the transport error flag. */
+  errors: Record<"syncLoss" | "syncByte" | "pat" | "continuity" | "pmt" | "pid" | "transport", number>;
+  programs: {
+    number: number;
+    pmtPid: number;
+    pcrPid: number | null;
+    streams: { pid: number; streamType: number; codec: string; bitsPerSecond: number }[];
+  }[];
+}

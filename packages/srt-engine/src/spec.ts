@@ -1,0 +1,89 @@
+/** The wanted state of one route. */
+export interface RouteSpec {
+  id: string;
+  /** In order of preference: the first is the primary. All of them stay connected. */
+  sources: SourceSpec[];
+  destinations: DestinationSpec[];
+  failover: FailoverSpec;
+  /** The source to start on, if not the primary. A running route keeps the one that it is on. */
+  activeSourceId?: string;
+}
+
+export interface FailoverSpec {
+  /** `active` returns to the primary, `passive` stays on the backup, `disabled` never switches by itself. */
+  mode: "active" | "passive" | "disabled";
+  /** The silence after which the active source counts as lost. */
+  switchAfterMs: number;
+  /** The pause between automatic switches. It never holds a route on a dead source. */
+  cooldownMs: number;
+  /** How long the primary must deliver without a break before `active` returns to it. */
+  primaryStableMs: number;
+}
+
+/** A host name or an IPv4 or IPv6 address, without brackets, and a port. */
+export interface Address {
+  host: string;
+  port: number;
+}
+
+interface SrtSettings {
+  id: string;
+  protocol: "srt";
+  /** 120 when unset. */
+  latencyMs?: number;
+  passphrase?: string;
+  keyLength?: 16 | 24 | 32;
+  /** A caller or rendezvous peer sends it; a listener admits only callers that send it. */
+  streamId?: string;
+}
+
+export interface SrtListenerSpec extends SrtSettings {
+  mode: "listener";
+  bind: Address;
+  /** Addresses or CIDR ranges. Deny wins; an empty allow list admits all. */
+  allow?: string[];
+  deny?: string[];
+  /** When false, the endpoint ends once its last caller has left. True when unset. */
+  keepListening?: boolean;
+}
+
+export interface SrtCallerSpec extends SrtSettings {
+  mode: "caller";
+  peer: Address;
+  bind?: Partial<Address>;
+  /** When false, the endpoint ends with its first failed or lost connection. True when unset. */
+  autoReconnect?: boolean;
+  /** How long one attempt waits for an answer. 3000 when unset. */
+  connectTimeoutMs?: number;
+}
+
+export interface SrtRendezvousSpec extends Omit<SrtCallerSpec, "mode" | "bind"> {
+  mode: "rendezvous";
+  bind: Address;
+}
+
+export type SrtSpec = SrtListenerSpec | SrtCallerSpec | SrtRendezvousSpec;
+
+export interface UdpSourceSpec {
+  id: string;
+  /** `rtp` is a transport stream in RTP, whose headers are stripped. */
+  protocol: "udp" | "rtp";
+  /** A local address to listen on, or a multicast group to join. */
+  bind: Address;
+  /** The name of the interface that joins the group, such as `eth0`. The system chooses when unset. */
+  multicastInterface?: string;
+}
+
+export interface UdpDestinationSpec {
+  id: string;
+  protocol: "udp";
+  peer: Address;
+  bind?: Partial<Address>;
+  /** The name of the interface that sends to a multicast peer. The system chooses when unset. */
+  multicastInterface?: string;
+  /** The hop limit of multicast datagrams. */
+  multicastTtl?: number;
+}
+
+export type SourceSpec = SrtSpec | UdpSourceSpec;
+export type DestinationSpec = SrtSpec | UdpDestinationSpec;

@@ -1,0 +1,24 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { isOnPath } from "./run.js";
+
+function hasLibsrt() {
+  if (process.platform === "darwin") {
+    return ["/opt/homebrew", "/usr/local"].some((prefix) => existsSync(`${prefix}/lib/libsrt.dylib`));
+  }
+  const { stdout } = spawnSync("/sbin/ldconfig", ["-p"], { encoding: "utf8" });
+  return /libsrt(-gnutls)?\.so\.1\.5/.test(stdout ?? "");
+}
+
+const program = (name, packages) => ({ name, isPresent: () => isOnPath(name), ...packages });
+
+export const GATEWAY_PROGRAMS = [
+  { name: "libsrt", isPresent: hasLibsrt, apt: ["libsrt1.5-openssl"], brew: ["srt"] },
+  program("ffmpeg", { apt: ["ffmpeg"], brew: ["ffmpeg"] }),
+];
+
+/** `unpack` marks a package that brings a system service: apt unpacks it rather than installing it. */
+export const TEST_PROGRAMS = [
+  ...GATEWAY_PROGRAMS,
+  program("srt-live-transmit", { apt: ["srt-tools"], brew: ["srt"] }),
+];

@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import { TEST_PROGRAMS } from "./setup/programs.js";
+import { ROOT, run } from "./setup/run.js";
+import { installPrograms } from "./setup/system-packages.js";
+import { build, installDependencies, requireNode } from "./setup/workspace.js";
+
+requireNode();
+installPrograms(TEST_PROGRAMS);
+installDependencies();
+// Most tests run from source, but the end-to-end ones drive the built commands.
+build();
+
+const vitest = join(ROOT, "node_modules", ".bin", "vitest");
+process.exitCode = run([vitest, "run", ...process.argv.slice(2)]) ? 0 : 1;
