@@ -21,4 +21,5 @@ export const GATEWAY_PROGRAMS = [
 export const TEST_PROGRAMS = [
   ...GATEWAY_PROGRAMS,
   program("srt-live-transmit", { apt: ["srt-tools"], brew: ["srt"] }),
+  program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
 ];
