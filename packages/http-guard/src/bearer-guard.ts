@@ -1,0 +1,48 @@
+import type { MiddlewareHandler } from "hono";
+
+export interface Caller {
+  id: string;
+  name: string;
+  scopes: readonly string[];
+}
+
+export interface Verified {
+  caller: Caller;
+  /** Aborts when the credential is revoked or expires. */
+  signal?: AbortSignal;
+}
+
+/** Tells who holds a secret; undefined for one that is not valid. */
+export type Verify = (secret: string) => Promise<Verified | undefined>;
+
+export interface BearerGuardOptions {
+  verify: Verify;
+  /** The status of a refusal: 401, which MCP requires, unless set. */
+  status?: 401 | 403;
+}
+
+export interface BearerEnv {
+  Variables: { caller: Caller; revoked: AbortSignal | undefined };
+}
+
+const BEARER = /^Bearer[ \t]+(\S.*)$/i;
+const UNEXPANDED_VARIABLE =
+  "The client sent a variable's name in place of the token. Set that variable where the client starts.";
+
+/** Admits requests whose bearer token `verify` accepts, and sets `c.var.caller` and `c.var.revoked`. */
+export function bearerGuard({ verify, status = 401 }: BearerGuardOptions): MiddlewareHandler<BearerEnv> {
+  return async (c, next) => {
+    const secret = BEARER.exec(c.req.header("authorization") ?? "")?.[1];
+    const verified = secret === undefined ? undefined : await verify(secret);
+    if (!verified) return c.json(refusal(secret), status, { "WWW-Authenticate": "Bearer" });
+    c.set("caller", verified.caller);
+    c.set("revoked", verified.signal);
+    return next();
+  };
+}
+
+function refusal(secret: string | undefined): { error: string; error_description?: string } {
+  if (secret === undefined) return { error: "Authorization header missing" };
+  if (secret.startsWith("$")) return { error: "Unauthorized", error_description: UNEXPANDED_VARIABLE };
+  return { error: "Unauthorized" };
+}

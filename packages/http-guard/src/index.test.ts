@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import * as api from "./index.ts";
+
+test("exports", () => {
+  expect(Object.keys(api).sort()).toMatchInlineSnapshot(`
+    [
+      "assertSafeBind",
+      "bearerGuard",
+      "hostGuard",
+      "isLoopback",
+      "isWildcard",
+      "jsonBody",
+      "loginLimit",
+      "noOAuth",
+      "readJson",
+      "secretsMatch",
+      "staticKey",
+    ]
+  `);
+});

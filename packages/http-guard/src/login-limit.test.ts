@@ -1,0 +1,38 @@
+import { Hono } from "hono";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { loginLimit } from "./index.ts";
+
+function limited(options?) {
+  const app = new Hono().use(loginLimit({ clientOf: (c) => c.req.query("client"), ...options }));
+  app.post("/", async (c) => c.body(null, (await c.req.text()) === "right" ? 200 : 401));
+  return (client, body) => app.request(`/?client=${client}`, { method: "POST", body });
+}
+
+test("guesses sent at once stop at the limit, for that client alone, until the window ends", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const login = limited();
+  const guesses = await Promise.all(Array.from({ length: 30 }, () => login("a", "wrong")));
+  expect(guesses.filter(({ status }) => status === 401)).toHaveLength(10);
+
+  vi.advanceTimersByTime(15_000);
+  const refused = await login("a", "right");
+  expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "45"]);
+  expect(await refused.json()).toEqual({ error: "Too many failed logins. Try again in 45 s." });
+  expect((await login("b", "right")).status).toBe(200);
+
+  vi.advanceTimersByTime(45_000);
+  expect((await login("a", "right")).status).toBe(200);
+});
+
+test("logins that succeed are not counted", async () => {
+  const login = limited({ maxFailures: 1 });
+  for (let count = 0; count < 5; count++) expect((await login("a", "right")).status).toBe(200);
+});
+
+test("past a thousand clients, new ones share one allowance", async () => {
+  const login = limited({ maxFailures: 2 });
+  for (let client = 0; client < 1002; client++) expect((await login(client, "wrong")).status).toBe(401);
+  expect((await login("new", "wrong")).status).toBe(429);
+  expect((await login(0, "right")).status).toBe(200);
+});

@@ -1,0 +1,18 @@
+import { hash, timingSafeEqual } from "node:crypto";
+import type { Verify } from "./bearer-guard.ts";
+
+/** Compares in constant time. Comparing digests hides the length too. */
+export function secretsMatch(given: string, expected: string): boolean {
+  return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", expected, "buffer"));
+}
+
+/** A `verify` for `bearerGuard` that accepts one key, whose holder has `scopes`. */
+export function staticKey(key: string, { scopes = [] }: { scopes?: readonly string[] } = {}): Verify {
+  // HTTP drops the spaces around a header, and a key read from a file ends in a newline.
+  const expected = key.trim();
+  if (!/^[\x20-\x7e]+$/.test(expected)) {
+    throw new Error("The key must be printable ASCII and not empty. Make one with: openssl rand -hex 32");
+  }
+  const verified = { caller: { id: "api-key", name: "api-key", scopes } };
+  return async (secret) => (secretsMatch(secret, expected) ? verified : undefined);
+}
