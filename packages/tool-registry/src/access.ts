@@ -1,0 +1,25 @@
+import type { Tool } from "./tool.ts";
+
+/** Who is calling, as established by the credential. */
+export interface Caller {
+  id: string;
+  name: string;
+  scopes: readonly string[];
+}
+
+/** What limits the tools on offer. Listing and calling go by the same rule. */
+export interface Access {
+  /** Without a caller, only tools that need no scope are on offer. */
+  caller?: Caller;
+  /** A further filter, such as a server's write policy. */
+  allows?: (tool: Tool) => boolean;
+}
+
+/** Whether the caller holds every scope that a tool, resource or prompt needs. */
+export function hasScopes(caller: Caller | undefined, item: { scopes?: readonly string[] }): boolean {
+  return item.scopes?.every((scope) => caller?.scopes.includes(scope)) ?? true;
+}
+
+export function mayUse(tool: Tool, { caller, allows }: Access): boolean {
+  return hasScopes(caller, tool) && (allows?.(tool) ?? true);
+}

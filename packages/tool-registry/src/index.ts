@@ -1,0 +1,37 @@
+export type { DisplayBlock } from "@patchbay/display";
+export { type Access, type Caller, hasScopes } from "./access.ts";
+export {
+  type Answer,
+  createContext,
+  type InvokeOptions,
+  type Progress,
+  type Question,
+  type ToolContext,
+} from "./context.ts";
+export { type Logger, stderrLogger } from "./logger.ts";
+export { advertisedName } from "./names.ts";
+export { Orchestrator, type OrchestratorOptions } from "./orchestrator.ts";
+export {
+  type FailureCode,
+  ToolError,
+  type ToolFailure,
+  type ToolOutcome,
+  type ToolResult,
+} from "./outcome.ts";
+export { definePrompt, type Prompt, type PromptArgument, type PromptMessage } from "./prompt.ts";
+export { type Middleware, ToolRegistry, type ToolRegistryOptions } from "./registry.ts";
+export {
+  type Completer,
+  defineResource,
+  defineResourceTemplate,
+  type Resource,
+  type ResourceBody,
+  type ResourceTemplate,
+} from "./resource.ts";
+export type { ToolCall } from "./run-tool.ts";
+export { type CheckResult, compileSchema } from "./schema/compile.ts";
+export { describeIssues, type Issue } from "./schema/issues.ts";
+export type { JsonSchema } from "./schema/json-schema.ts";
+export type { ToolSource } from "./source.ts";
+export { type Checked, defineTool, type Tool, type ToolAnnotations, type ToolCapabilities } from "./tool.ts";
+export { type AdvertisedSchemas, advertisedSchemas } from "./tool-schemas.ts";

@@ -1,0 +1,95 @@
+import { mergeBranches, mergeParts, withNote } from "./flatten.ts";
+import { asObject, branchesOf, type JsonSchema, mapValues, type Subschema, typesOf } from "./json-schema.ts";
+
+/** The plain keywords that Anthropic, OpenAI and Gemini all accept, by the type that they belong to. */
+const KEYWORDS: Record<string, string[]> = {
+  any: ["title", "description", "default"],
+  string: ["minLength", "maxLength", "pattern"],
+  number: ["minimum", "maximum"],
+  integer: ["minimum", "maximum"],
+  array: ["minItems", "maxItems"],
+};
+
+/** Rules that some providers refuse as keywords, and so are said in the description. */
+const NOTES: Record<string, (value: unknown) => string> = {
+  exclusiveMinimum: (limit) => `More than ${limit}.`,
+  exclusiveMaximum: (limit) => `Less than ${limit}.`,
+  multipleOf: (step) => `A multiple of ${step}.`,
+  format: (format) => `Format: ${format}.`,
+};
+
+/** Rewrites a normalised input schema as one flat object in the subset that every major provider takes. */
+export function portableInput(schema: JsonSchema): JsonSchema & { type: "object" } {
+  return { ...portableAs("object", mergeBranches(mergeParts(schema)), schema), type: "object" };
+}
+
+function portable(subschema: Subschema | undefined, root: JsonSchema): JsonSchema {
+  const schema = mergeParts(asObject(subschema));
+  if (schema.$ref) return portable(cutCycle(schema, root), root);
+  const branches = branchesOf(schema)?.filter((branch) => branch.type !== "null");
+  if (branches && !schema.type && !schema.properties) {
+    const options = branches.map((branch) => portable(branch, root));
+    return unionOf(options, schema);
+  }
+
+  // Gemini takes one type. Leaving null out loses nothing, since a call may still send it.
+  const types = (typesOf(schema) ?? impliedTypes(schema)).filter((type) => type !== "null");
+  const [type] = types;
+  if (type && types.length === 1)
+    return portableAs(type, type === "object" ? mergeBranches(schema) : schema, root);
+  const { title, description, default: fallback, ...rules } = schema;
+  const options = types.map((each) => portableAs(each, rules, root));
+  return unionOf(options, schema);
+}
+
+function portableAs(type: string, schema: JsonSchema, root: JsonSchema): JsonSchema {
+  const result: JsonSchema = { type, ...pick(schema, "any"), ...pick(schema, type) };
+  if (type === "object") return { ...result, ...portableFields(schema, root) };
+  if (type === "array") return { ...result, items: portableItems(schema, root) };
+
+  const valueType = type === "integer" ? "number" : type;
+  const choices = schema.enum?.filter((choice) => typeof choice === valueType);
+  if (choices && type === "string") return { ...result, enum: choices };
+  if (choices) return withNote(result, `One of: ${choices.join(", ")}.`);
+  const notes = Object.entries(NOTES).flatMap(([rule, word]) => (rule in schema ? word(schema[rule]) : []));
+  return notes.reduce(withNote, result);
+}
+
+function portableFields(schema: JsonSchema, root: JsonSchema): JsonSchema {
+  const properties = mapValues(schema.properties ?? {}, (field) => portable(field, root));
+  const required = schema.required?.filter((name) => Object.hasOwn(properties, name));
+  const others = Object.values(schema.patternProperties ?? {})[0] ?? schema.additionalProperties;
+  const additionalProperties = typeof others === "object" ? portable(others, root) : others;
+  return {
+    properties,
+    ...(required?.length && { required }),
+    ...(others !== undefined && { additionalProperties }),
+  };
+}
+
+function portableItems({ prefixItems = [], items }: JsonSchema, root: JsonSchema): JsonSchema {
+  const options = [...prefixItems, ...(items ? [items] : [])].map((item) => portable(item, root));
+  return unionOf(options, {});
+}
+
+function unionOf(options: JsonSchema[], schema: JsonSchema): JsonSchema {
+  const distinct = [...new Map(options.map((option) => [JSON.stringify(option), option])).values()];
+  return { ...(distinct.length > 1 ? { anyOf: distinct } : distinct[0]), ...pick(schema, "any") };
+}
+
+function cutCycle({ $ref, ...own }: JsonSchema, root: JsonSchema): JsonSchema {
+  const target = asObject(root.$defs?.[`${$ref}`.replace("#/$defs/", "")]);
+  return withNote({ ...own, type: target.type }, "Nests: the same shape as the value that holds it.");
+}
+
+function impliedTypes(schema: JsonSchema): string[] {
+  if (schema.properties) return ["object"];
+  return schema.items ? ["array"] : [];
+}
+
+function pick(schema: JsonSchema, type: string): JsonSchema {
+  const entries = Object.entries(schema);
+  return Object.fromEntries(
+    entries.filter(([key, value]) => KEYWORDS[type]?.includes(key) && value !== null),
+  );
+}

@@ -1,0 +1,14 @@
+import type { Access } from "./access.ts";
+import type { InvokeOptions } from "./context.ts";
+import type { ToolOutcome } from "./outcome.ts";
+import type { Tool } from "./tool.ts";
+
+/** What an adapter serves: a registry, or an orchestrator over one. */
+export interface ToolSource {
+  /** The tools on offer, in a stable order: all of them, or those that `access` permits. */
+  list(access?: Access): Tool[];
+  /** Calls a tool that `list` shows under the same options. It never rejects. */
+  invoke(name: string, args?: unknown, options?: InvokeOptions): Promise<ToolOutcome>;
+  /** Calls the listener whenever the tools change. Returns a function that unsubscribes. */
+  subscribe(listener: () => void): () => void;
+}
