@@ -1,0 +1,10 @@
+export { createSecret, hashSecret } from "./secrets.ts";
+export { type Token, TokenError } from "./token.ts";
+export { type TokenChange, type TokenRoutesOptions, tokenRoutes } from "./token-routes.ts";
+export {
+  type NewToken,
+  openTokenStore,
+  type TokenStore,
+  type TokenStoreOptions,
+  type VerifiedToken,
+} from "./token-store.ts";
