@@ -22,4 +22,5 @@ export const TEST_PROGRAMS = [
   ...GATEWAY_PROGRAMS,
   program("srt-live-transmit", { apt: ["srt-tools"], brew: ["srt"] }),
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
+  program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),
 ];
