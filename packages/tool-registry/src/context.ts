@@ -12,8 +12,10 @@ export interface Question {
   message: string;
   /** The JSON Schema of an object whose fields are strings, numbers, booleans or choices. */
   schema: object;
-  /** Names the question on the wire. */
+  /** Names the question. Without it, an answer holds only while `message` stays the same. */
   key?: string;
+  /** Lets a client send the answer under `key` before it is asked. For plain input, never for consent. */
+  acceptEarlyAnswer?: boolean;
 }
 
 export type Answer =

@@ -13,6 +13,7 @@ export { advertisedName } from "./names.ts";
 export { Orchestrator, type OrchestratorOptions } from "./orchestrator.ts";
 export {
   type FailureCode,
+  isToolError,
   ToolError,
   type ToolFailure,
   type ToolOutcome,

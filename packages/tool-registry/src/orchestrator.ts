@@ -50,6 +50,14 @@ export class Orchestrator implements ToolSource {
     return this.list();
   }
 
+  get(name: string): Tool | undefined {
+    return this.#registry.get(name);
+  }
+
+  registered(): Tool[] {
+    return this.#registry.registered();
+  }
+
   list(access?: Access): Tool[] {
     return this.#registry.list(access).filter((tool) => this.#isActive(tool));
   }

@@ -28,6 +28,8 @@ export interface ToolFailure {
 
 export type ToolOutcome = ({ ok: true } & ToolResult) | { ok: false; error: ToolFailure };
 
+const BRAND = Symbol.for("@patchbay/tool-registry/ToolError");
+
 /** An expected failure. Its message reaches the caller, unlike that of any other error. */
 export class ToolError extends Error {
   override readonly name = "ToolError";
@@ -45,10 +47,19 @@ export class ToolError extends Error {
     this.data = data;
   }
 
+  get [BRAND](): true {
+    return true;
+  }
+
   toFailure(): ToolFailure {
     const { code, message, issues, data } = this;
     return { code, message, ...(issues && { issues }), ...(data !== undefined && { data }) };
   }
+}
+
+/** Unlike `instanceof`, this holds when a tool was written against another installed copy of this package. */
+export function isToolError(error: unknown): error is ToolError {
+  return error instanceof Error && BRAND in error;
 }
 
 export function failure(code: FailureCode, message: string): ToolOutcome {

@@ -3,7 +3,7 @@ import { createContext, type InvokeOptions } from "./context.ts";
 import { Listeners } from "./listeners.ts";
 import { type Logger, stderrLogger } from "./logger.ts";
 import { advertisedName, assertUsableName } from "./names.ts";
-import { failure, ToolError, type ToolOutcome } from "./outcome.ts";
+import { failure, isToolError, type ToolOutcome } from "./outcome.ts";
 import { runTool, runToolWithin, type ToolCall } from "./run-tool.ts";
 import type { ToolSource } from "./source.ts";
 import type { Tool } from "./tool.ts";
@@ -62,14 +62,16 @@ export class ToolRegistry implements ToolSource {
     return true;
   }
 
-  /** Finds a tool by its name or its `mcpName`. */
   get(name: string): Tool | undefined {
     return this.#tools.get(name) ?? this.#byAdvertisedName.get(name);
   }
 
+  registered(): Tool[] {
+    return [...this.#tools.values()];
+  }
+
   list(access?: Access): Tool[] {
-    const tools = [...this.#tools.values()];
-    return access ? tools.filter((tool) => mayUse(tool, access)) : tools;
+    return access ? this.registered().filter((tool) => mayUse(tool, access)) : this.registered();
   }
 
   subscribe(listener: () => void): () => void {
@@ -100,7 +102,7 @@ export class ToolRegistry implements ToolSource {
   }
 
   #failed({ tool, context }: ToolCall, error: unknown): ToolOutcome {
-    if (error instanceof ToolError) return { ok: false, error: error.toFailure() };
+    if (isToolError(error)) return { ok: false, error: error.toFailure() };
     const { signal, caller } = context;
     const wasAbort = error === signal.reason || (error instanceof Error && error.name === "AbortError");
     if (signal.aborted && wasAbort) return failure("cancelled", "The call was cancelled.");

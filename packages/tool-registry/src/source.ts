@@ -7,6 +7,10 @@ import type { Tool } from "./tool.ts";
 export interface ToolSource {
   /** The tools on offer, in a stable order: all of them, or those that `access` permits. */
   list(access?: Access): Tool[];
+  /** Every registered tool, on offer now or not. */
+  registered(): Tool[];
+  /** Finds a registered tool by its name or its `mcpName`. */
+  get(name: string): Tool | undefined;
   /** Calls a tool that `list` shows under the same options. It never rejects. */
   invoke(name: string, args?: unknown, options?: InvokeOptions): Promise<ToolOutcome>;
   /** Calls the listener whenever the tools change. Returns a function that unsubscribes. */

@@ -10,7 +10,7 @@ export function createToolSearch(source: ToolSource): (query: string) => Tool[] 
     index = undefined;
   });
   return (query) => {
-    index ??= indexTools(source.list());
+    index ??= indexTools(source.registered());
     return index.search(query).map((match) => match.tool);
   };
 }

@@ -1,8 +1,8 @@
-import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import { Ajv2020, type Options, type ValidateFunction } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import type { JsonSchema } from "./json-schema.ts";
 
-const ajv = new Ajv2020({
+const OPTIONS: Options = {
   allErrors: true,
   verbose: true,
   ownProperties: true,
@@ -15,16 +15,22 @@ const ajv = new Ajv2020({
   meta: false,
   validateSchema: false,
   code: { optimize: false, regExp: Object.assign(toRegExp, { code: "toRegExp" }) },
-});
-addFormats.default(ajv);
+};
 
 const validators = new WeakMap<JsonSchema, ValidateFunction>();
 
 /** The compiled validator of a normalised schema, or of a part of one whose cycles are in `$defs`. */
 export function validatorFor(schema: JsonSchema, $defs: JsonSchema["$defs"]): ValidateFunction {
-  const validate = validators.get(schema) ?? ajv.compile($defs ? { ...schema, $defs } : schema);
+  const validate = validators.get(schema) ?? createAjv().compile($defs ? { ...schema, $defs } : schema);
   validators.set(schema, validate);
   return validate;
+}
+
+/** An instance never lets go of what it has compiled, so each schema gets its own. */
+function createAjv(): Ajv2020 {
+  const ajv = new Ajv2020(OPTIONS);
+  addFormats.default(ajv, { keywords: false });
+  return ajv;
 }
 
 /** Unicode mode refuses escapes such as `\_`, which patterns taken from JavaScript often hold. */

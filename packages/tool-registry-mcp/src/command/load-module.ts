@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { defineTool, ToolRegistry } from "@patchbay/tool-registry";
+import type { McpOptions } from "../options.ts";
+
+type Served = Pick<McpOptions, "source" | "resources" | "prompts" | "instructions">;
+
+const health = defineTool({
+  name: "health",
+  description: "Check that the server is up.",
+  hints: { mcp: { annotations: { readOnly: true, openWorld: false } } },
+  handler: () => ({ data: { status: "ok" } }),
+});
+
+/** What a module exports to be served. With no module, one health tool. */
+export async function loadModule(path: string | undefined): Promise<Served> {
+  if (path === undefined) return { source: new ToolRegistry([health]) };
+  if (!existsSync(path)) throw new Error(`There is no file ${resolve(path)}.`);
+
+  const { default: exported, resources, prompts, instructions } = await import(pathToFileURL(path).href);
+  const source = Array.isArray(exported) ? new ToolRegistry(exported) : exported;
+  if (typeof source?.invoke !== "function") {
+    throw new Error(
+      `The default export of ${path} must be an array of tools, a ToolRegistry or an Orchestrator.`,
+    );
+  }
+  return { source, resources, prompts, instructions };
+}

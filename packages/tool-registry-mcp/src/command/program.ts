@@ -1,0 +1,78 @@
+import { createRequire } from "node:module";
+import { Command, InvalidArgumentError, Option } from "commander";
+import {
+  createHttpMcpServer,
+  DEFAULT_HOST,
+  DEFAULT_PORT,
+  type HttpMcpServerOptions,
+} from "../http/http-server.ts";
+import { loadModule } from "./load-module.ts";
+
+const { version } = createRequire(import.meta.url)("../../package.json");
+
+type Flags = Pick<
+  HttpMcpServerOptions,
+  | "host"
+  | "port"
+  | "apiKey"
+  | "allowedHosts"
+  | "allowedOrigins"
+  | "allowInsecure"
+  | "writeToolPolicy"
+  | "allowlist"
+  | "scopes"
+> & { name: string; sessions: boolean };
+
+export const program = new Command("patchbay-mcp-http")
+  .description("Serves tools over MCP's Streamable HTTP, at /mcp.")
+  .version(version)
+  .argument("[module]", "a file whose default export is an array of tools, a registry or an orchestrator")
+  .option("--host <address>", "the address to listen on", DEFAULT_HOST)
+  .option("--port <number>", "the port to listen on; 0 picks a free one", toPort, DEFAULT_PORT)
+  .addOption(new Option("--api-key <key>", "the bearer token that callers must send").env("MCP_API_KEY"))
+  .option("--allowed-hosts <names>", "the names that callers dial, such as box.example.com:8808", toList)
+  .option("--allowed-origins <origins>", "other origins whose requests are let through", toList)
+  .option("--allow-insecure", "trust the network: need no key, and turn the Host check off")
+  .addOption(
+    new Option("--write-tool-policy <policy>", "what to do with tools that write")
+      .choices(["warn", "require-allowlist", "permissive"])
+      .default("warn"),
+  )
+  .option("--allowlist <tools>", "the writing tools that require-allowlist offers", toList)
+  .option("--scopes <scopes>", "the scopes that callers hold", toList)
+  .option("--no-sessions", "keep no sessions, as behind a load balancer")
+  .option("--name <name>", "the server's name", "patchbay")
+  .action(serve);
+
+async function serve(module: string | undefined, { name, sessions, ...flags }: Flags): Promise<void> {
+  const server = createHttpMcpServer({
+    ...(await loadModule(module)),
+    ...flags,
+    serverName: name,
+    serverVersion: version,
+    sessions: sessions && {},
+  });
+  await server.start().catch((cause) => {
+    throw new Error(`Cannot listen (${cause.message}). Choose another --port or --host.`, { cause });
+  });
+  // The module's own timers and sockets must not keep the process alive.
+  const stop = () => server.stop().then(() => process.exit());
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+
+  console.log(`Serving MCP at ${server.url}`);
+  if (flags.allowInsecure && flags.apiKey === undefined) {
+    console.error("warning: No key is set. Anyone who can reach the port can run these tools.");
+  }
+}
+
+function toPort(text: string): number {
+  if (!/^\s*\d+\s*$/.test(text) || Number(text) > 65535) {
+    throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+  }
+  return Number(text);
+}
+
+/** A list may be separated by commas or spaces, and its flag may be repeated. */
+function toList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
+}

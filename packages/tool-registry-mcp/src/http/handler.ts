@@ -1,0 +1,89 @@
+import { INVALID_REQUEST, isInitializeRequest, PARSE_ERROR } from "@modelcontextprotocol/server";
+import { type JsonLimits, readJson } from "@patchbay/http-guard";
+import type { Caller } from "@patchbay/tool-registry";
+import type { McpOptions, McpUpdates } from "../options.ts";
+import { Service } from "../service.ts";
+import { chooseToolsets, type ToolsetChoice } from "../toolsets.ts";
+import { acceptingBoth, acceptsOf, asEventStream, asJson } from "./accept.ts";
+import { envelopeOf, type Incoming } from "./incoming.ts";
+import { refusal, revoked, SERVER_ERROR } from "./refusal.ts";
+import { type SessionLimits, Sessions } from "./sessions.ts";
+import { isListen, Stateless } from "./stateless.ts";
+
+const FIRST_VERSION_WITHOUT_SESSIONS = "2026-07-28";
+
+export interface McpHandlerOptions extends McpOptions {
+  /** Limits on the sessions of 2025 clients, or false to keep none, as behind a load balancer. */
+  sessions?: SessionLimits | false;
+  /** Limits on the size and depth of a request's body. */
+  limits?: JsonLimits;
+}
+
+/** What the guard in front of the endpoint found out. */
+export interface Credential {
+  caller?: Caller;
+  /** Aborts when the credential is revoked, which ends its calls, streams and sessions. */
+  signal?: AbortSignal;
+}
+
+export interface McpHandler extends McpUpdates {
+  fetch(request: Request, credential?: Credential): Promise<Response>;
+  /** Ends every call, stream and session. */
+  close(): Promise<void>;
+}
+
+/** The Streamable HTTP endpoint alone, for both protocol eras. It checks no Host, Origin or token. */
+export function createMcpHandler(options: McpHandlerOptions): McpHandler {
+  const service = new Service(options);
+  const stateless = new Stateless(service);
+  const sessions = options.sessions === false ? undefined : new Sessions(service, options.sessions ?? {});
+  let isClosed = false;
+
+  async function fetch(request: Request, { caller, signal }: Credential = {}): Promise<Response> {
+    const choice = toolsetsFor(request.url);
+    if (!choice.ok) return refusal(400, INVALID_REQUEST, choice.message);
+    const json = await readJson(request, options.limits);
+    if (!json.ok) return refusal(json.problem.status, PARSE_ERROR, json.problem.message);
+    const body = json.value;
+    const isPost = request.method === "POST";
+    if (isPost && body === undefined) return refusal(400, PARSE_ERROR, "The request body is empty.");
+    if (isClosed) return refusal(503, SERVER_ERROR, "The server is shutting down.");
+    if (signal?.aborted) return revoked();
+
+    const accepts = acceptsOf(request);
+    const peer = { caller, toolsets: choice.toolsets, streams: accepts !== "json" };
+    const response = await route({
+      request: accepts === "both" ? request : acceptingBoth(request),
+      body,
+      peer,
+      signal,
+    });
+    if (signal?.aborted && !response.ok) return revoked();
+    if (accepts === "both" || !isPost || isListen(body)) return response;
+    return accepts === "json" ? asJson(response, Array.isArray(body)) : asEventStream(response);
+  }
+
+  function toolsetsFor(url: string): ToolsetChoice {
+    const chosen = url.includes("?") ? new URL(url).searchParams.getAll("toolsets").join(",") : "";
+    return chooseToolsets(chosen, options.source, options.defaultToolsets);
+  }
+
+  /** Headers are enough to route by, which spares classifying each message twice. */
+  function route(incoming: Incoming): Response | Promise<Response> {
+    const { headers } = incoming.request;
+    const version = headers.get("mcp-protocol-version") ?? "";
+    if (!sessions || version >= FIRST_VERSION_WITHOUT_SESSIONS) return stateless.handle(incoming);
+    const { body } = incoming;
+    if (envelopeOf(body).method === "initialize" && isInitializeRequest(body)) return sessions.open(incoming);
+    const sessionId = headers.get("mcp-session-id");
+    return sessionId ? sessions.handle(sessionId, incoming) : stateless.handle(incoming);
+  }
+
+  async function close(): Promise<void> {
+    isClosed = true;
+    service.close();
+    await Promise.all([stateless.close(), sessions?.close()]);
+  }
+
+  return { ...service.updates, fetch, close };
+}

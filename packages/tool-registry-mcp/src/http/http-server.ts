@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { setImmediate } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import {
+  assertSafeBind,
+  type BearerEnv,
+  bearerGuard,
+  hostGuard,
+  isWildcard,
+  noOAuth,
+  staticKey,
+  type Verify,
+} from "@patchbay/http-guard";
+import { stderrLogger } from "@patchbay/tool-registry";
+import { Hono } from "hono";
+import type { McpUpdates } from "../options.ts";
+import { localCaller } from "../protocol/peer.ts";
+import { createMcpHandler, type McpHandlerOptions } from "./handler.ts";
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 8808;
+
+export interface HttpMcpServerOptions extends McpHandlerOptions {
+  /** Defaults to 127.0.0.1. Any other than loopback needs a key and `allowedHosts`, or `allowInsecure`. */
+  host?: string;
+  /** Defaults to 8808. With 0, a free port is picked. */
+  port?: number;
+  /** Callers must send `Authorization: Bearer <key>`. */
+  apiKey?: string;
+  /** Checks bearer tokens of your own, such as those of a token store. */
+  verify?: Verify;
+  /** The scopes of whoever holds `apiKey`, or of every caller when nothing is checked. Defaults to none. */
+  scopes?: readonly string[];
+  /** The names that callers dial, each with or without a port. */
+  allowedHosts?: readonly string[];
+  /** Other origins whose requests are let through. */
+  allowedOrigins?: readonly string[];
+  /** Declares the network trusted: no key is needed, and the Host check is off. */
+  allowInsecure?: boolean;
+}
+
+export interface HttpMcpServer extends McpUpdates {
+  /** Serves a request, guards included, with no socket. */
+  fetch(request: Request): Promise<Response>;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  /** The port in use, once started. */
+  readonly port: number;
+  /** The endpoint, as this machine dials it. */
+  readonly url: string;
+}
+
+/** A whole server at `/mcp`, behind the Host, Origin and bearer checks. Throws for an unsafe bind. */
+export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServer {
+  const { allowedHosts, allowedOrigins, allowInsecure } = options;
+  const host = (options.host ?? DEFAULT_HOST).trim().replace(/^\[(.*)\]$/, "$1");
+  let port = options.port ?? DEFAULT_PORT;
+  const verify = verifierOf(options);
+  assertSafeBind({ host, hasAuth: verify !== undefined, allowedHosts, allowInsecure });
+
+  const app = new Hono<BearerEnv>({ strict: false });
+  app.use(hostGuard({ host, allowedHosts, allowedOrigins, allowInsecure }));
+  const { fetch, close, ...updates } = createMcpHandler(options);
+  const anyone = localCaller(options.scopes);
+  if (verify) app.use("/mcp", bearerGuard({ verify }));
+  app.all("/mcp", (c) => fetch(c.req.raw, { caller: c.get("caller") ?? anyone, signal: c.get("revoked") }));
+  app.use(noOAuth());
+  app.notFound((c) => c.json({ error: "Not found. The MCP endpoint is /mcp." }, 404));
+  app.onError((err, c) => {
+    (options.logger ?? stderrLogger).error({ err }, "Could not serve a request.");
+    return c.json({ error: "Internal error" }, 500);
+  });
+  const server = createServer(getRequestListener(app.fetch));
+
+  return {
+    ...updates,
+    fetch: async (request) => app.fetch(request),
+    async start() {
+      await once(server.listen(port, host), "listening");
+      port = (server.address() as AddressInfo).port;
+    },
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      await close();
+      // The streams that just ended get to send their last bytes.
+      await setImmediate();
+      server.closeAllConnections();
+      await closed;
+    },
+    get port() {
+      return port;
+    },
+    get url() {
+      const name = isWildcard(host) ? DEFAULT_HOST : host;
+      return `http://${isIPv6(name) ? `[${name}]` : name}:${port}/mcp`;
+    },
+  };
+}
+
+function verifierOf({ apiKey, verify, scopes }: HttpMcpServerOptions): Verify | undefined {
+  if (apiKey === undefined) return verify;
+  const verifyKey = staticKey(apiKey, { scopes });
+  return verify ? async (secret) => (await verifyKey(secret)) ?? verify(secret) : verifyKey;
+}

@@ -1,0 +1,41 @@
+import type {
+  Logger,
+  Prompt,
+  Resource,
+  ResourceTemplate,
+  ToolFailure,
+  ToolSource,
+} from "@patchbay/tool-registry";
+import type { WriteToolPolicy } from "@patchbay/write-policy";
+import type { QuestionStore } from "./protocol/question-store.ts";
+
+/** What to serve, on any transport. */
+export interface McpOptions {
+  serverName: string;
+  serverVersion: string;
+  /** Tells the model how to use this server. */
+  instructions?: string;
+  source: ToolSource;
+  resources?: readonly (Resource | ResourceTemplate)[];
+  prompts?: readonly Prompt[];
+  /** What to do with tools that declare `writesFs` or `network`. Defaults to "warn". */
+  writeToolPolicy?: WriteToolPolicy;
+  /** Only used with "require-allowlist". */
+  allowlist?: readonly string[];
+  /** The toolsets on offer unless a client picks its own. Defaults to all. */
+  defaultToolsets?: readonly string[];
+  /** Answers an unknown tool with this failed result, in place of JSON-RPC error -32602. */
+  unknownTool?: (name: string) => ToolFailure;
+  /** Where questions wait for the user's answer. Defaults to this process's memory. */
+  questionStore?: QuestionStore;
+  /** Defaults to stderr. */
+  logger?: Logger;
+}
+
+/** Changes to a running server, which its clients are told of. Changes to the tools need no call. */
+export interface McpUpdates {
+  setResources(resources: readonly (Resource | ResourceTemplate)[]): void;
+  setPrompts(prompts: readonly Prompt[]): void;
+  /** Tells the clients that subscribed to a resource that it has changed. */
+  resourceUpdated(uri: string): void;
+}

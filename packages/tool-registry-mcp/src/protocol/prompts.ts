@@ -1,0 +1,61 @@
+import type {
+  GetPromptRequestParams,
+  GetPromptResult,
+  ListPromptsResult,
+} from "@modelcontextprotocol/server";
+import { renderBlock } from "@patchbay/display";
+import { type Prompt, type PromptMessage, ToolError } from "@patchbay/tool-registry";
+import { converse, type Exchange } from "./exchange.ts";
+
+export function listPrompts({ service, peer }: Exchange): ListPromptsResult {
+  const prompts = service.prompts?.list(peer.caller) ?? [];
+  return { prompts: prompts.map(listingOf) };
+}
+
+export function getPrompt(exchange: Exchange, { name, arguments: given = {} }: GetPromptRequestParams) {
+  return converse(exchange, [name, given], async (context): Promise<GetPromptResult> => {
+    const prompt = findPrompt(exchange, name);
+    const body = await prompt.get(argumentsFor(prompt, given), context);
+    const messages: readonly PromptMessage[] =
+      typeof body === "string" ? [{ role: "user", content: body }] : body;
+    return { description: prompt.description, messages: messages.map(renderMessage) };
+  });
+}
+
+export function findPrompt({ service, peer }: Exchange, name: string): Prompt {
+  const prompt = service.prompts?.find(name, peer.caller);
+  if (!prompt) throw new ToolError(`Unknown prompt: ${name}`);
+  return prompt;
+}
+
+function listingOf({ name, title, description, arguments: declared = {} }: Prompt) {
+  const listed = Object.entries(declared).map(([name, { description, required }]) => ({
+    name,
+    description,
+    required,
+  }));
+  return { name, title, description, arguments: listed };
+}
+
+function argumentsFor(prompt: Prompt, given: Record<string, string>): Record<string, string> {
+  const declared = prompt.arguments ?? {};
+  // Clients send a field that the user left empty as "".
+  const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ""));
+  const unknown = Object.keys(args).find((name) => !Object.hasOwn(declared, name));
+  if (unknown !== undefined) {
+    const known = Object.keys(declared).join(", ") || "none";
+    throw new ToolError(`Prompt "${prompt.name}" has no argument "${unknown}" (known: ${known}).`);
+  }
+  const missing = Object.keys(declared).filter(
+    (name) => declared[name]?.required && !Object.hasOwn(args, name),
+  );
+  if (missing.length > 0) throw new ToolError(`Prompt "${prompt.name}" needs: ${missing.join(", ")}.`);
+  return args;
+}
+
+function renderMessage({ role, content }: PromptMessage) {
+  return {
+    role,
+    content: renderBlock(typeof content === "string" ? { type: "text", text: content } : content),
+  };
+}

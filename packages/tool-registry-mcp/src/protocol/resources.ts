@@ -1,0 +1,50 @@
+import {
+  type ListResourcesResult,
+  type ListResourceTemplatesResult,
+  type ReadResourceResult,
+  ResourceNotFoundError,
+} from "@modelcontextprotocol/server";
+import { converse, type Exchange, plainContext } from "./exchange.ts";
+
+export async function listResources(exchange: Exchange): Promise<ListResourcesResult> {
+  const { service, peer } = exchange;
+  const resources = service.resources?.resources(peer.caller) ?? [];
+  const fixed = resources.map((resource) => ({ uri: resource.uri, ...labelsOf(resource) }));
+
+  const templates = service.resources?.templates(peer.caller) ?? [];
+  const listed = await Promise.all(
+    templates.map(async (template) => {
+      const items = (await template.list?.(plainContext(exchange))) ?? [];
+      return items.map(({ uri, name, description }) => ({
+        uri,
+        name,
+        description,
+        mimeType: template.mimeType,
+      }));
+    }),
+  );
+  return { resources: [...fixed, ...listed.flat()] };
+}
+
+export function listResourceTemplates({ service, peer }: Exchange): ListResourceTemplatesResult {
+  const templates = service.resources?.templates(peer.caller) ?? [];
+  return {
+    resourceTemplates: templates.map((item) => ({ uriTemplate: item.uriTemplate, ...labelsOf(item) })),
+  };
+}
+
+export function readResource(exchange: Exchange, { uri }: { uri: string }) {
+  return converse(exchange, uri, async (context): Promise<ReadResourceResult> => {
+    const resource = exchange.service.resources?.find(uri, exchange.peer.caller);
+    const body = await resource?.read(context);
+    if (body === undefined) throw new ResourceNotFoundError(uri);
+    const content =
+      typeof body === "string" ? { text: body } : { blob: Buffer.from(body).toString("base64") };
+    return { contents: [{ uri, mimeType: resource?.mimeType, ...content }] };
+  });
+}
+
+function labelsOf(item: { name: string; title?: string; description?: string; mimeType?: string }) {
+  const { name, title, description, mimeType } = item;
+  return { name, title, description, mimeType };
+}

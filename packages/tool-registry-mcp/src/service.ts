@@ -1,0 +1,88 @@
+import { InMemoryServerEventBus } from "@modelcontextprotocol/server";
+import { advertisedName, type Logger, stderrLogger, type Tool } from "@patchbay/tool-registry";
+import { createWritePolicy, type WritePolicy } from "@patchbay/write-policy";
+import type { McpOptions, McpUpdates } from "./options.ts";
+import { PromptCatalog } from "./protocol/prompt-catalog.ts";
+import { memoryQuestionStore, type QuestionStore } from "./protocol/question-store.ts";
+import { ResourceCatalog } from "./protocol/resource-catalog.ts";
+import { assertToolsets } from "./toolsets.ts";
+
+// Cursor leaves out a tool whose name, with its server's, is longer.
+const LONGEST_FULL_NAME = 59;
+
+/** What all the connections of one server share. */
+export class Service {
+  readonly options: McpOptions;
+  readonly logger: Logger;
+  readonly policy: WritePolicy;
+  readonly questions: QuestionStore;
+  readonly changes = new InMemoryServerEventBus();
+  resources?: ResourceCatalog;
+  prompts?: PromptCatalog;
+  readonly #reviewed = new WeakSet<Tool>();
+  readonly #unsubscribe: () => void;
+  #isChangePending = false;
+
+  constructor(options: McpOptions) {
+    const { source, logger = stderrLogger, writeToolPolicy, allowlist, resources, prompts } = options;
+    if (typeof source?.registered !== "function") {
+      throw new Error("source must be a ToolRegistry or an Orchestrator, such as new ToolRegistry([tool]).");
+    }
+    if (!options.serverName || !options.serverVersion) throw new Error("Set serverName and serverVersion.");
+    assertToolsets(options.defaultToolsets, source);
+    this.options = options;
+    this.logger = logger;
+    this.policy = createWritePolicy({ policy: writeToolPolicy, allowlist, logger });
+    this.questions = options.questionStore ?? memoryQuestionStore();
+    this.resources = resources && new ResourceCatalog(resources);
+    this.prompts = prompts && new PromptCatalog(prompts);
+    this.#reviewTools();
+    this.#unsubscribe = source.subscribe(() => this.#toolsChanged());
+  }
+
+  readonly updates: McpUpdates = {
+    setResources: (resources) => {
+      if (!this.resources) throw new Error(undeclared("resources"));
+      this.resources = new ResourceCatalog(resources);
+      this.changes.publish({ kind: "resources_list_changed" });
+    },
+    setPrompts: (prompts) => {
+      if (!this.prompts) throw new Error(undeclared("prompts"));
+      this.prompts = new PromptCatalog(prompts);
+      this.changes.publish({ kind: "prompts_list_changed" });
+    },
+    resourceUpdated: (uri) => this.changes.publish({ kind: "resource_updated", uri }),
+  };
+
+  close(): void {
+    this.#unsubscribe();
+  }
+
+  /** Tools that are registered together are announced once. */
+  #toolsChanged(): void {
+    if (this.#isChangePending) return;
+    this.#isChangePending = true;
+    queueMicrotask(() => {
+      this.#isChangePending = false;
+      this.#reviewTools();
+      this.changes.publish({ kind: "tools_list_changed" });
+    });
+  }
+
+  #reviewTools(): void {
+    const { source, serverName } = this.options;
+    const tools = source.registered().filter((tool) => !this.#reviewed.has(tool));
+    this.policy.review(tools);
+    for (const tool of tools) {
+      this.#reviewed.add(tool);
+      const name = advertisedName(tool);
+      if (serverName.length + name.length <= LONGEST_FULL_NAME) continue;
+      const advice = `Keep "${serverName}" and the tool's name to ${LONGEST_FULL_NAME} characters together.`;
+      this.logger.warn({ tool: tool.name }, `Cursor will not offer tool "${name}". ${advice}`);
+    }
+  }
+}
+
+function undeclared(option: string): string {
+  return `Clients were told that this server has no ${option}. Start it with ${option}: [] to add some later.`;
+}
