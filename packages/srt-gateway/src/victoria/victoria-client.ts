@@ -1,0 +1,52 @@
+import { unescape as unescapeText } from "node:querystring";
+import { ToolError } from "@patchbay/tool-registry";
+
+const TIMEOUT_MS = 5000;
+
+/** Posts a body to a path of the server's API and returns the reply's text. */
+export type VictoriaClient = (path: string, body: string | URLSearchParams) => Promise<string>;
+
+export function createVictoriaClient(address: string, timeoutMs = TIMEOUT_MS): VictoriaClient {
+  const url = parseUrl(address);
+  const credentials = Buffer.from(`${unescapeText(url.username)}:${unescapeText(url.password)}`).toString(
+    "base64",
+  );
+  const headers: Record<string, string> = url.username ? { authorization: `Basic ${credentials}` } : {};
+  const base = url.origin + url.pathname.replace(/\/+$/, "");
+  const fail = (problem: string) =>
+    new ToolError(`VictoriaMetrics at ${url.host} ${problem}. Streams are not affected.`);
+
+  return async (path, body) => {
+    let response: Response;
+    let text: string;
+    try {
+      response = await fetch(base + path, {
+        method: "POST",
+        headers,
+        body,
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      text = await response.text();
+    } catch (error) {
+      const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+      const reason =
+        name === "TimeoutError" ? `no answer in ${timeoutMs} ms` : (cause?.code ?? cause?.message ?? name);
+      throw fail(`is down (${reason})`);
+    }
+    if (response.ok) return text;
+    const reply = `HTTP ${response.status}: ${text.replace(/\s+/g, " ").trim().slice(0, 200)}`;
+    throw fail(response.status >= 500 ? `is down (${reply})` : `refused the request (${reply})`);
+  };
+}
+
+/** The error does not repeat the address, which may hold a password. */
+function parseUrl(address: string): URL {
+  const text = address.trim();
+  const url = URL.parse(text.includes("://") ? text : `http://${text}`);
+  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash) {
+    throw new Error(
+      "VICTORIA_METRICS_URL must be the server's HTTP address with no query, such as http://127.0.0.1:8428",
+    );
+  }
+  return url;
+}

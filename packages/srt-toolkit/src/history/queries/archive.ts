@@ -1,0 +1,32 @@
+import type { MetricsRecorder } from "../metrics/metrics-recorder.ts";
+import type { Sample } from "../metrics/metrics-store.ts";
+import type { Names } from "../recording/names.ts";
+import type { HistoryDb } from "../tables.ts";
+import { bucketsOver } from "./buckets.ts";
+import { type Range, rangeMeta } from "./range.ts";
+
+/** What queries read from. */
+export interface Archive {
+  db: HistoryDb;
+  names: Names;
+  metrics: MetricsRecorder;
+  /** Writes what is still in memory, so that a query sees everything up to now. */
+  catchUp(): Promise<void>;
+}
+
+/** An owner's bucket averages, oldest first, and the `meta` that describes them. */
+export async function readSeries({ metrics }: Archive, owner: string, range: Range, maxPoints: number) {
+  const buckets = bucketsOver(range, maxPoints, metrics.store.resolutionAt(range.from));
+  const samples = await metrics.read({ owner, ...buckets });
+  const warning = metrics.failure && { warning: `New metrics are not being stored. ${metrics.failure}` };
+  return {
+    samples: samples.map(rounded).sort((a, b) => a.at - b.at),
+    meta: { ...rangeMeta(range), bucket_ms: buckets.bucketMs, ...warning },
+  };
+}
+
+function rounded(sample: Sample): Sample {
+  const values: Sample["values"] = {};
+  for (const [field, value] of Object.entries(sample.values)) values[field] = Math.round(value * 1000) / 1000;
+  return { ...sample, values };
+}

@@ -1,0 +1,18 @@
+import { Type } from "@sinclair/typebox";
+import { floorTo, HOUR, MINUTE, SECOND } from "../durations.ts";
+import type { Range } from "./range.ts";
+
+const BUCKETS = [10 * SECOND, 30 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR];
+
+export const MAX_POINTS_INPUT = {
+  max_points: Type.Optional(Type.Integer({ description: "50 to 2000, default 300" })),
+};
+
+export const pointLimit = (wanted = 300): number => Math.min(2000, Math.max(50, wanted));
+
+/** The whole buckets that a range touches. They start at multiples of their length, so they hold still between polls. */
+export function bucketsOver(range: Range, maxPoints: number, finest = 0) {
+  const shortest = Math.max(finest, (range.to - range.from) / maxPoints);
+  const bucketMs = BUCKETS.find((length) => length >= shortest) ?? Math.ceil(shortest / HOUR) * HOUR;
+  return { bucketMs, from: floorTo(range.from, bucketMs), to: floorTo(range.to - 1, bucketMs) + bucketMs };
+}

@@ -1,0 +1,52 @@
+import { ToolError } from "@patchbay/tool-registry";
+import { Type } from "@sinclair/typebox";
+import { isoTime } from "../../time.ts";
+import { HOUR, MINUTE } from "../durations.ts";
+import { parseTime } from "./parse-time.ts";
+
+const WINDOWS = new Map([
+  ["last_30_min", 30 * MINUTE],
+  ["last_hour", HOUR],
+  ["last_6_hour", 6 * HOUR],
+  ["last_24_hour", 24 * HOUR],
+]);
+
+// A plain string, not an enum: a wrong window has its own message.
+export const RANGE_INPUT = {
+  window: Type.Optional(
+    Type.String({ description: "last_30_min, last_hour (default), last_6_hour or last_24_hour" }),
+  ),
+  from: Type.Optional(Type.String({ description: "ISO 8601 with offset; replaces window" })),
+  to: Type.Optional(Type.String({ description: "Like from; default now" })),
+};
+
+/** Epoch milliseconds, both ends included. */
+export interface Range {
+  from: number;
+  to: number;
+  window: string;
+}
+
+export function resolveRange(input: { window?: string; from?: string; to?: string }): Range {
+  const window = input.window?.trim().toLowerCase() || undefined;
+  const [from, to] = [input.from, input.to].map((text) => (text?.trim() ? parseTime(text) : undefined));
+  if (from === undefined) {
+    const name = window ?? "last_hour";
+    const end = to ?? Date.now();
+    return { from: end - lengthOf(name), to: end, window: to === undefined ? name : "custom" };
+  }
+  if (to === undefined && window !== undefined && window !== "custom") {
+    throw new ToolError("Invalid range: give window or from, or else both from and to");
+  }
+  const end = to ?? Date.now();
+  if (from >= end) throw new ToolError("Invalid range: from must be earlier than to");
+  return { from, to: end, window: "custom" };
+}
+
+function lengthOf(window: string): number {
+  const length = WINDOWS.get(window);
+  if (!length) throw new ToolError(`Invalid window. Allowed: ${[...WINDOWS.keys()].join(", ")}`);
+  return length;
+}
+
+export const rangeMeta = ({ from, to, window }: Range) => ({ from: isoTime(from), to: isoTime(to), window });

@@ -1,0 +1,56 @@
+import { MINUTE } from "../durations.ts";
+import type { OutageRow } from "../tables.ts";
+import type { StatusChange } from "./event-rows.ts";
+import { Allowance } from "./throttle.ts";
+
+/**
+ * Follows each route's status and notes when it is off air against its operator's wish: from the loss of
+ * media, a failure or the gateway's end, until media flows again or someone stops the route.
+ */
+export class Outages {
+  readonly #latest: Map<string, OutageRow>;
+  readonly #allowance = new Allowance();
+  readonly #save: (outage: OutageRow) => void;
+
+  constructor(ongoing: OutageRow[], save: (outage: OutageRow) => void) {
+    this.#latest = new Map(ongoing.map((outage) => [outage.route_id, outage]));
+    this.#save = save;
+  }
+
+  follow(change: StatusChange): void {
+    const latest = this.#latest.get(change.routeId);
+    const next = latest?.ended_at === null ? ended(latest, change) : this.#begun(latest, change);
+    if (!next) return;
+    this.#latest.set(change.routeId, next);
+    this.#save(next);
+  }
+
+  forgetIdle(): void {
+    this.#allowance.forgetIdle();
+    for (const [routeId, { ended_at }] of this.#latest) {
+      if (ended_at !== null && ended_at < Date.now() - MINUTE) this.#latest.delete(routeId);
+    }
+  }
+
+  #begun(latest: OutageRow | undefined, change: StatusChange): OutageRow | undefined {
+    const { routeId, at, from, to } = change;
+    const lostMedia = from === "processing" && (to !== "stopped" || change.gatewayDown);
+    if (!lostMedia && to !== "failed") return undefined;
+    const ongoing = { ended_at: null, ended_by: null };
+    const allowed = this.#allowance.spend(routeId);
+    // Past the flood limit the last outage is reopened, which keeps the count and the time off air exact.
+    if (latest && (at === latest.at || (!allowed && !change.gatewayDown))) {
+      const on_air_ms = latest.on_air_ms + at - (latest.ended_at ?? at);
+      return { ...latest, ...ongoing, occurrences: latest.occurrences + 1, on_air_ms };
+    }
+    const cause = change.cause ?? `The route's status became ${to}.`;
+    return { route_id: routeId, at, ...ongoing, cause, occurrences: 1, on_air_ms: 0 };
+  }
+}
+
+function ended(outage: OutageRow, { at, to, gatewayDown }: StatusChange): OutageRow | undefined {
+  const ended_at = Math.max(at, outage.at);
+  if (to === "processing") return { ...outage, ended_at, ended_by: "recovered" };
+  if (to === "stopped" && !gatewayDown) return { ...outage, ended_at, ended_by: "stopped" };
+  return undefined;
+}

@@ -1,0 +1,85 @@
+import type { RouteStatus } from "@patchbay/srt-engine";
+import type { Kysely } from "kysely";
+
+export const RUNNING_STATUSES = ["processing", "starting", "reconnecting", "restarting", "failed"] as const;
+export type Status = RouteStatus | "stopped";
+
+export const EVENT_TYPES = [
+  "route_status_change",
+  "source_switch",
+  "pipeline_reconnecting",
+  "pipeline_failed",
+  "source_probe_failed",
+] as const;
+
+/** Times are epoch milliseconds. `id` orders the rows of one millisecond. */
+export interface EventRow {
+  route_id: string;
+  at: number;
+  id: number;
+  event_type: (typeof EVENT_TYPES)[number];
+  severity: "info" | "warning" | "error";
+  message: string;
+  source_id?: string | null;
+  from_source_id?: string | null;
+  to_source_id?: string | null;
+  reason?: string | null;
+  old_status?: Status | null;
+  new_status?: Status | null;
+  details_json: string;
+  /** How many events the row stands for: more than one where the flood limit folded them. */
+  occurrences: number;
+}
+
+export interface LogRow {
+  route_id: string;
+  at: number;
+  id: number;
+  level: string;
+  category: string;
+  message: string;
+  element: string | null;
+  pid: number | null;
+  dropped_count: number;
+}
+
+export interface OutageRow {
+  route_id: string;
+  at: number;
+  ended_at: number | null;
+  ended_by: "recovered" | "stopped" | null;
+  cause: string;
+  /** More than one where the flood limit folded a run of outages; `on_air_ms` is the time between them. */
+  occurrences: number;
+  on_air_ms: number;
+}
+
+export interface AuditRow {
+  at: number;
+  id: number;
+  actor: string;
+  action: string;
+  route_id: string | null;
+  details_json: string;
+}
+
+/** How many routes were in each status at the end of the slot that begins at `at`, and until the next row. */
+export type FleetRow = Record<"at" | Status, number>;
+
+interface HistoryTables {
+  history_events: EventRow;
+  history_logs: LogRow;
+  history_outages: OutageRow;
+  history_audit: AuditRow;
+  history_fleet: FleetRow;
+  history_names: { id: string; name: string; removed_at: number | null };
+  /** One row: when the gateway was last known to be alive, and the status of each route that ran then. */
+  history_heartbeat: { at: number; running_json: string };
+}
+
+export type HistoryDb = Kysely<HistoryTables>;
+
+/** Splits rows so that no statement passes the database's limit on parameters. */
+export function* inBatches<T>(rows: readonly T[], size = 500): Generator<T[]> {
+  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
+}

@@ -1,0 +1,1 @@
+export { type NodeMonitor, startNodeMonitor } from "./node-monitor.ts";

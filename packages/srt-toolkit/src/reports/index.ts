@@ -1,0 +1,1 @@
+export { reportTools } from "./report-tools.ts";

@@ -1,0 +1,111 @@
+import type { Archive } from "../history/queries/archive.ts";
+import { RANGE_INPUT, type Range, resolveRange } from "../history/queries/range.ts";
+import { readRouteSeries } from "../history/queries/route-series.ts";
+import { defineSrtTool } from "../tools/define-srt-tool.ts";
+import { Id } from "../tools/fields.ts";
+import { type ChartModel, chartLines, chooseEndpoints, type Line, peakOf } from "./chart-model.ts";
+import { readOutages, readSwitches } from "./incident-rows.ts";
+import { recordedRouteName } from "./route-name.ts";
+import { brief, clockTime, count, duration } from "./wording.ts";
+
+/** About two pixels a point. */
+const MAX_POINTS = 480;
+const MAX_MARKS = 200;
+
+export const routeChartTool = (archive: Archive) =>
+  defineSrtTool({
+    name: "get_route_chart",
+    toolset: "operations",
+    access: "read",
+    description:
+      "Draw a route's bitrate, packet loss and round trip over a range as a PNG, with source switches and outages marked.",
+    input: { route_id: Id, ...RANGE_INPUT },
+    async handler(args) {
+      const range = resolveRange(args);
+      await archive.catchUp();
+      const { model, data } = await prepareChart(archive, args.route_id.trim(), range);
+      const heading = `${model.title}, ${model.subtitle}.`;
+      if (model.lines.length === 0) {
+        return {
+          data,
+          display: [{ type: "text", text: `${heading} Nothing was recorded: the route did not run.` }],
+        };
+      }
+      // The canvas is 35 MB of native code, which a gateway that draws no chart should not load.
+      const { drawChart } = await import("./draw-chart.ts");
+      const image = {
+        type: "image",
+        mimeType: "image/png",
+        data: (await drawChart(model)).toString("base64"),
+      } as const;
+      return { data, display: [{ type: "text", text: `${heading} ${describe(data)}` }, image] };
+    },
+  });
+
+async function prepareChart(archive: Archive, routeId: string, range: Range) {
+  const routeName = await recordedRouteName(archive, routeId);
+  const { samples, meta } = await readRouteSeries(archive, routeId, range, MAX_POINTS);
+  const outages = await readOutages(archive.db, { range, routeId, limit: MAX_MARKS });
+  const switches = await readSwitches(archive.db, { range, routeId, limit: MAX_MARKS });
+  const names = await archive.names.lookUp([
+    ...samples.map(({ entity }) => entity),
+    ...switches.rows.map((row) => row.to_source_id),
+  ]);
+
+  const now = Date.now();
+  const lines = chartLines(samples, meta.bucket_ms, { from: range.from, to: Math.min(range.to, now) });
+  const { shown, hidden } = chooseEndpoints(samples, lines, names);
+  const legend = [{ entity: "", label: "Active source" }, ...shown];
+  const notes = [
+    `${clockTime(range.from)} to ${clockTime(range.to)} UTC`,
+    `averages over ${duration(meta.bucket_ms)}`,
+    hidden > 0 && `${count(hidden, "more endpoint")} not drawn`,
+    Math.max(outages.total, switches.total) > MAX_MARKS &&
+      `only the last ${MAX_MARKS} switches and outages marked`,
+  ];
+  const model: ChartModel = {
+    ...range,
+    title: brief(routeName),
+    subtitle: notes.filter(Boolean).join(", "),
+    legend,
+    lines: lines.filter((line) => legend.some(({ entity }) => entity === line.entity)),
+    switches: switches.rows.reverse().map(({ at, to_source_id }) => {
+      return { at: Number(at), label: `to ${brief(names.get(to_source_id ?? "") ?? "another source", 24)}` };
+    }),
+    outages: outages.rows.map(({ at, ended_at }) => ({
+      from: Math.max(at, range.from),
+      to: Math.min(ended_at ?? now, range.to),
+    })),
+  };
+  const peak = (panel: Line["panel"]) => {
+    const peaks = lines.flatMap((line) =>
+      line.panel === panel ? (peakOf([line], line.entity, panel) ?? []) : [],
+    );
+    return peaks.length > 0 ? Math.max(...peaks) : null;
+  };
+  const data = {
+    route_id: routeId,
+    route_name: routeName,
+    peak_input_mbps: peakOf(lines, "", "bitrate"),
+    peak_loss_percent: peak("loss"),
+    peak_dropped_packets_per_sec: peak("dropped"),
+    peak_rtt_ms: peak("rtt"),
+    switches: switches.count,
+    outages: outages.count,
+    meta,
+  };
+  return { model, data };
+}
+
+function describe(data: Awaited<ReturnType<typeof prepareChart>>["data"]): string {
+  const figure = (label: string, value: number | null, unit: string) =>
+    value === null ? [] : `${label} ${Number(value.toPrecision(3))} ${unit}`;
+  const peaks = [
+    figure("input", data.peak_input_mbps, "Mbit/s"),
+    figure("loss", data.peak_loss_percent, "%"),
+    figure("not recovered", data.peak_dropped_packets_per_sec, "packets/s"),
+    figure("round trip", data.peak_rtt_ms, "ms"),
+  ];
+  const marks = `${count(data.switches, "switch", "switches")}, ${count(data.outages, "outage")}.`;
+  return [`Peaks: ${peaks.flat().join(", ")}.`, marks, data.meta.warning ?? []].flat().join(" ");
+}

@@ -1,0 +1,128 @@
+import { setImmediate as settle } from "node:timers/promises";
+import { openSqlite } from "@patchbay/test-support";
+import { ToolRegistry } from "@patchbay/tool-registry";
+import { onTestFinished, vi } from "vitest";
+import { historyMigration, startHistory } from "../../src/history/index.ts";
+import { reportTools } from "../../src/reports/index.ts";
+import { endpoint, route } from "./snapshots.ts";
+
+export const START = Date.parse("2026-03-01T19:00:00Z");
+
+/** The time so many seconds after the start, as the tools write it. */
+export const after = (seconds) => new Date(START + seconds * 1000).toISOString().replace("Z", "000Z");
+
+export function useFakeClock() {
+  vi.useFakeTimers({ now: START, toFake: ["Date", "setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+export async function historyDatabase() {
+  const db = openSqlite();
+  await historyMigration.up(db);
+  return db;
+}
+
+/** Calls tools through a registry, and returns their data or throws their message. */
+export function toolCaller(tools) {
+  const registry = new ToolRegistry(tools);
+  const invoke = (name, args = {}) =>
+    registry.invoke(name, args, { caller: { id: "t", name: "test", scopes: ["read"] } });
+  async function call(name, args = {}) {
+    const outcome = await invoke(name, args);
+    if (!outcome.ok) throw new Error(outcome.error.message);
+    return outcome.data.data;
+  }
+  return { invoke, call };
+}
+
+/** The history on real SQLite and a clock that the test moves, fed with the events that an engine would send. */
+export async function startRig({ metricsStore } = {}) {
+  useFakeClock();
+  const db = await historyDatabase();
+  const endpoints = ["Main", "Backup", "Studio"].map((name) => ({ id: name.toLowerCase(), name }));
+  const routes = [
+    { id: "r1", name: "Stadium", endpoints },
+    { id: "r2", name: "Press room", endpoints: [] },
+  ];
+  const listeners = {};
+  const subscriber = (name) => (listener) => {
+    listeners[name] = listener;
+    return () => delete listeners[name];
+  };
+  const active = { r1: "main" };
+  const counters = { bytes: 0, packets: 0 };
+  const warn = vi.fn();
+  const options = {
+    db,
+    metricsStore,
+    logger: { warn },
+    catalog: async () => structuredClone(routes),
+    engine: {
+      pid: 4242,
+      snapshot: (id) => ({ activeSourceId: active[id] }),
+      subscribe: subscriber("engine"),
+    },
+    node: { id: "patchbay@test", databasePath: "/data/patchbay.db", subscribe: subscriber("node") },
+  };
+
+  const rig = {
+    db,
+    routes,
+    active,
+    warn,
+    emit: (event) => listeners.engine({ at: Date.now(), routeId: "r1", ...event }),
+    reading: (reading) => listeners.node({ at: Date.now(), ...reading }),
+    status: (to, more) => rig.emit({ type: "status", to, cause: null, ...more }),
+    log(more) {
+      const line = { endpointId: null, level: "INFO", category: "route", message: "Hello", droppedCount: 0 };
+      rig.emit({ type: "log", ...line, ...more });
+    },
+    switchTo(toSourceId, more) {
+      const details = { reason: "zero_bitrate", gapMs: 520, stallMs: 0, seamless: true, lostPackets: 0 };
+      rig.emit({ type: "switch", fromSourceId: active.r1, toSourceId, ...details, ...more });
+      active.r1 = toSourceId;
+    },
+    async goLive() {
+      rig.status("starting");
+      rig.status("processing");
+      await rig.pass(0);
+    },
+    /** Lets time pass second by second, with everything that is scheduled. */
+    async pass(seconds, eachSecond) {
+      for (let second = 0; second < seconds; second++) {
+        vi.advanceTimersByTime(1000);
+        await settle();
+        eachSecond?.(second);
+      }
+    },
+    /** Moves the clock, and runs nothing. */
+    jump: (seconds) => vi.setSystemTime(Date.now() + seconds * 1000),
+    /** Sends the first route's snapshots, once a second. */
+    carry(seconds, bytesPerSecond) {
+      const report = () => {
+        const link = { packets: counters.packets, lostPackets: counters.packets / 50 };
+        const snapshot = route(
+          "r1",
+          Date.now(),
+          [endpoint("main", counters.bytes, link)],
+          [endpoint("studio", counters.bytes)],
+        );
+        rig.emit({ type: "snapshots", routes: [snapshot] });
+      };
+      report();
+      return rig.pass(seconds, () => {
+        counters.bytes += bytesPerSecond;
+        counters.packets += 100;
+        report();
+      });
+    },
+    async start() {
+      rig.history = await startHistory(options);
+      Object.assign(rig, toolCaller([...rig.history.tools, ...reportTools(rig.history)]));
+    },
+    /** Leaves the database as SIGKILL would: whatever was in memory is gone. */
+    kill: () => vi.clearAllTimers(),
+  };
+  await rig.start();
+  return rig;
+}
