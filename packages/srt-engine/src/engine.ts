@@ -3,6 +3,15 @@ import type { EngineEvent } from "./events.ts";
 import type { RouteSnapshot } from "./snapshot.ts";
 import type { RouteSpec } from "./spec.ts";
 
+export interface EngineLogger {
+  error(fields: object, message: string): void;
+}
+
+export interface EngineOptions {
+  /** Hears only of faults in the engine itself. What happens to routes comes as events. */
+  logger: EngineLogger;
+}
+
 export interface Engine {
   /** The child process that moves the packets; undefined while it is being replaced. */
   readonly pid: number | undefined;

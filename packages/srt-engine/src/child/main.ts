@@ -1,0 +1,25 @@
+import { captureSrtLog } from "../native/srt-rejections.ts";
+import type { Request } from "../protocol.ts";
+import { followParent } from "./lifeline.ts";
+import { runLoop } from "./loop.ts";
+import { Relay } from "./relay.ts";
+import { Reporter } from "./reporter.ts";
+
+const reporter = new Reporter();
+const relay = new Relay(reporter);
+
+followParent(() => {
+  for (const route of relay.routes.values()) route.close();
+});
+captureSrtLog();
+
+process.on("message", async ({ id, command, args }: Request) => {
+  try {
+    reporter.send({ type: "reply", id, value: await Reflect.apply(relay[command], relay, args) });
+  } catch (error) {
+    reporter.send({ type: "reply", id, error: (error as Error).message });
+  }
+});
+
+runLoop(relay.routes, reporter);
+reporter.flush();

@@ -1,0 +1,45 @@
+import type { Source } from "../route/source.ts";
+import type { Reporter } from "./reporter.ts";
+
+const BATCH_BYTES = 1 << 16;
+const BATCH_MS = 40;
+const MAX_UNSENT_BATCHES = 64;
+
+/** Copies a source's bytes to the parent in batches, and leaves out those that it is too slow for. */
+export class Tap {
+  readonly source: Source;
+  readonly #streamId: number;
+  readonly #reporter: Reporter;
+  readonly #batch = Buffer.alloc(BATCH_BYTES);
+  readonly #timer = setInterval(() => this.#flush(), BATCH_MS);
+  #length = 0;
+  #unsent = 0;
+
+  constructor(streamId: number, source: Source, reporter: Reporter) {
+    this.source = source;
+    this.#streamId = streamId;
+    this.#reporter = reporter;
+    source.taps.add(this.#take);
+  }
+
+  end(): void {
+    this.source.taps.delete(this.#take);
+    clearInterval(this.#timer);
+    this.#flush();
+    this.#reporter.send({ type: "stream", streamId: this.#streamId, bytes: null });
+  }
+
+  readonly #take = (bytes: Buffer): void => {
+    if (this.#length + bytes.length > BATCH_BYTES) this.#flush();
+    this.#batch.set(bytes, this.#length);
+    this.#length += bytes.length;
+  };
+
+  #flush(): void {
+    const bytes = this.#batch.subarray(0, this.#length);
+    this.#length = 0;
+    if (bytes.length === 0 || this.#unsent === MAX_UNSENT_BATCHES) return;
+    this.#unsent++;
+    this.#reporter.send({ type: "stream", streamId: this.#streamId, bytes }, () => this.#unsent--);
+  }
+}

@@ -1,0 +1,71 @@
+import { getSystemErrorMap } from "node:util";
+import koffi from "koffi";
+
+export const LINUX = process.platform === "linux";
+const library = koffi.load(null);
+
+type Call = (...args: (number | string | ArrayBufferView)[]) => number;
+const call = (prototype: string): Call => library.func(prototype);
+
+export const libc = {
+  socket: call("int socket(int, int, int)"),
+  bind: call("int bind(int, const void *, uint32_t)"),
+  setOption: call("int setsockopt(int, int, int, const void *, uint32_t)"),
+  getOption: call("int getsockopt(int, int, int, void *, void *)"),
+  receive: call("intptr_t recvmsg(int, void *, int)"),
+  sendTo: call("intptr_t sendto(int, const void *, size_t, int, const void *, uint32_t)"),
+  connect: call("int connect(int, const void *, uint32_t)"),
+  localAddress: call("int getsockname(int, void *, void *)"),
+  shutdown: call("int shutdown(int, int)"),
+  duplicateOnto: call("int dup2(int, int)"),
+  close: call("int close(int)"),
+  interfaceIndex: call("uint32_t if_nametoindex(const char *)"),
+  alarm: call("uint32_t alarm(uint32_t)"),
+  /** Linux only. */
+  processControl: LINUX ? call("int prctl(int, unsigned long)") : undefined,
+};
+
+const pick = (linux: number, mac: number): number => (LINUX ? linux : mac);
+
+export const AF_INET = 2;
+export const AF_INET6 = pick(10, 30);
+export const SOCK_DGRAM = 2;
+export const MSG_DONTWAIT = pick(0x40, 0x80);
+
+export type SocketOption = readonly [level: number, name: number];
+
+const SOCKET = pick(1, 0xffff);
+const IP = 0;
+const IPV6 = 41;
+
+export const OPTION = {
+  reuseAddress: [SOCKET, pick(2, 4)],
+  sendBuffer: [SOCKET, pick(7, 0x1001)],
+  receiveBuffer: [SOCKET, pick(8, 0x1002)],
+  receiveTimeout: [SOCKET, pick(20, 0x1006)],
+  timestamp: [SOCKET, pick(29, 0x400)],
+  linuxMemoryInfo: [SOCKET, 55],
+  ipv6Only: [IPV6, pick(26, 27)],
+} as const;
+
+export const MULTICAST_OPTION = {
+  4: { interface: [IP, pick(32, 9)], hops: [IP, pick(33, 10)], join: [IP, pick(35, 12)], linuxAll: [IP, 49] },
+  6: {
+    interface: [IPV6, pick(17, 9)],
+    hops: [IPV6, pick(18, 10)],
+    join: [IPV6, pick(20, 12)],
+    linuxAll: [IPV6, 29],
+  },
+} as const;
+
+/** The error of the system call that has just failed, with Node's `code`. */
+export function lastSystemError(): NodeJS.ErrnoException {
+  const errno = koffi.errno();
+  const [code, message] = getSystemErrorMap().get(-errno) ?? ["UNKNOWN", `error ${errno}`];
+  return Object.assign(new Error(message), { code });
+}
+
+export function checked(result: number): number {
+  if (result < 0) throw lastSystemError();
+  return result;
+}

@@ -1,0 +1,57 @@
+import type { Address } from "../spec.ts";
+import { AF_INET, libc, OPTION, SOCK_DGRAM } from "./libc.ts";
+import { type SrtFlags, SrtSocket } from "./srt-socket.ts";
+import { UdpSocket } from "./udp-socket.ts";
+
+const SHUT_RD = 0;
+
+function setReceiveTimeout(fd: number, ms: number): void {
+  const timeval = BigInt64Array.of(BigInt(Math.floor(ms / 1000)), BigInt((ms % 1000) * 1000));
+  libc.setOption(fd, ...OPTION.receiveTimeout, timeval, timeval.byteLength);
+}
+
+/** An unbound socket that nothing can reach. */
+const deadEnd = libc.socket(AF_INET, SOCK_DGRAM, 0);
+setReceiveTimeout(deadEnd, 1);
+
+/**
+ * An SRT socket on a UDP port that the engine bound itself. That gives exact bind errors, control of how
+ * often libsrt's thread wakes, and a port that is free at once where libsrt would hold it for 5 s.
+ */
+export class SrtPort {
+  readonly socket: SrtSocket;
+  readonly #fd: number;
+
+  constructor(local: Address, flags: SrtFlags) {
+    const udp = new UdpSocket(local);
+    this.#fd = udp.fd;
+    this.socket = new SrtSocket();
+    try {
+      this.socket.configure({ ...flags, ipv6Only: udp.family === 6 ? 0 : undefined });
+      this.socket.acquire(udp.fd);
+    } catch (error) {
+      this.socket.close();
+      udp.close();
+      throw error;
+    }
+  }
+
+  /** How long libsrt's thread waits for a packet before it runs its timers. Its own choice is 0.1 ms. */
+  wakeEvery(ms: number): void {
+    if (this.#isOurs) setReceiveTimeout(this.#fd, ms);
+  }
+
+  /** Close the connections that the port accepted first, so that their peers are told. */
+  close(): void {
+    if (!this.#isOurs) return;
+    this.socket.close();
+    // The descriptor is libsrt's to close, so only the socket behind it is taken away.
+    libc.shutdown(this.#fd, SHUT_RD);
+    libc.duplicateOnto(deadEnd, this.#fd);
+  }
+
+  /** libsrt keeps the descriptor for at least a second after the socket closes. Later it may be another's. */
+  get #isOurs(): boolean {
+    return !this.socket.isClosed;
+  }
+}

@@ -1,0 +1,91 @@
+import { isIPv4 } from "node:net";
+import koffi from "koffi";
+import type { Address } from "../spec.ts";
+import {
+  AF_INET,
+  AF_INET6,
+  checked,
+  LINUX,
+  libc,
+  MSG_DONTWAIT,
+  OPTION,
+  SOCK_DGRAM,
+  type SocketOption,
+} from "./libc.ts";
+import { SOCKADDR_BYTES, toSockaddr } from "./sockaddr.ts";
+
+const control = Buffer.alloc(64);
+const TIMESTAMP_OFFSET = LINUX ? 16 : 12;
+
+/** The last datagram that any socket received. It is valid until the next `receive`. */
+export const datagram = {
+  bytes: Buffer.alloc(65_536),
+  sender: Buffer.alloc(SOCKADDR_BYTES),
+  /** When the kernel got it, in epoch milliseconds. */
+  arrival: (): number =>
+    control.readUInt32LE(TIMESTAMP_OFFSET) * 1000 + control.readUInt32LE(TIMESTAMP_OFFSET + 8) / 1000,
+};
+
+/** A C struct of pointers and sizes, in memory that the garbage collector does not move. */
+function struct(...fields: (ArrayBufferView | number)[]): Buffer {
+  const memory = Buffer.from(new ArrayBuffer(fields.length * 8));
+  for (const [index, field] of fields.entries()) {
+    memory.writeBigUInt64LE(typeof field === "number" ? BigInt(field) : koffi.address(field), index * 8);
+  }
+  return memory;
+}
+
+// Kept together, because the header holds only the address of the vector.
+const vector = struct(datagram.bytes, datagram.bytes.length);
+const message = { vector, header: struct(datagram.sender, 0, vector, 1, control, 0, 0) };
+
+/**
+ * A socket that the engine polls. Node's `dgram` wakes the process for each datagram, which costs three
+ * times the CPU, and cannot hand its socket to libsrt.
+ */
+export class UdpSocket {
+  readonly fd: number;
+  readonly family: 4 | 6;
+
+  /** `prepare` sets the options that must precede the bind. */
+  constructor(local: Address, prepare?: (socket: UdpSocket) => void) {
+    this.family = isIPv4(local.host) ? 4 : 6;
+    this.fd = checked(libc.socket(this.family === 4 ? AF_INET : AF_INET6, SOCK_DGRAM, 0));
+    try {
+      if (this.family === 6) this.set(OPTION.ipv6Only, 0);
+      prepare?.(this);
+      const sockaddr = toSockaddr(local);
+      checked(libc.bind(this.fd, sockaddr, sockaddr.length));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  set([level, name]: SocketOption, value: number | ArrayBufferView): void {
+    const bytes = typeof value === "number" ? Int32Array.of(value) : value;
+    checked(libc.setOption(this.fd, level, name, bytes, bytes.byteLength));
+  }
+
+  /** Reads into `datagram`. Returns the length, or -1 when nothing waits. */
+  receive(): number {
+    message.header[8] = SOCKADDR_BYTES;
+    message.header[40] = control.length;
+    return libc.receive(this.fd, message.header, MSG_DONTWAIT);
+  }
+
+  send(bytes: Uint8Array, sockaddr: Buffer): boolean {
+    return libc.sendTo(this.fd, bytes, bytes.length, MSG_DONTWAIT, sockaddr, sockaddr.length) >= 0;
+  }
+
+  /** Datagrams that found the receive buffer full. Only Linux tells. */
+  overflows(): number {
+    const info = new Uint32Array(9);
+    if (LINUX) libc.getOption(this.fd, ...OPTION.linuxMemoryInfo, info, Uint32Array.of(info.byteLength));
+    return info[8] ?? 0;
+  }
+
+  close(): void {
+    libc.close(this.fd);
+  }
+}

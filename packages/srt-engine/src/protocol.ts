@@ -1,0 +1,45 @@
+import type { LogEvent, SwitchEvent } from "./events.ts";
+import type { RouteSnapshot } from "./snapshot.ts";
+import type { RouteSpec } from "./spec.ts";
+
+/** What the parent may ask of the child. A stream is a tap or an injection, numbered by the parent. */
+export interface Commands {
+  setRoute(spec: RouteSpec): Promise<RouteSnapshot>;
+  removeRoute(routeId: string): Promise<void>;
+  switchSource(routeId: string, sourceId: string): RouteSnapshot;
+  disconnect(routeId: string, connectionId: string): boolean;
+  openTap(streamId: number, routeId: string, sourceId: string): void;
+  openInjection(streamId: number, routeId: string): void;
+  writeStream(streamId: number, bytes: Buffer): void;
+  closeStream(streamId: number): void;
+}
+
+export interface Request {
+  id: number;
+  command: keyof Commands;
+  args: unknown[];
+}
+
+export interface RouteReport {
+  snapshot: RouteSnapshot;
+  /** Why the route is not on air. */
+  cause: string | null;
+}
+
+/** What has changed in the child. One comes at least once a second. */
+export interface Report {
+  type: "report";
+  removed: string[];
+  routes: RouteReport[];
+  events: (SwitchEvent | LogEvent)[];
+}
+
+/** Null bytes end the stream. */
+export interface StreamData {
+  type: "stream";
+  streamId: number;
+  bytes: Buffer | null;
+}
+
+export type ChildMessage =
+  Report | StreamData | { type: "reply"; id: number; value?: unknown; error?: string };

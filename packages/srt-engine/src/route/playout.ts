@@ -1,0 +1,99 @@
+import type { SwitchEvent } from "../events.ts";
+import type { ChunkSink } from "./framer.ts";
+import { History } from "./history.ts";
+import { findSplice } from "./splice.ts";
+
+/** The longest failover threshold whose gap is filled from the standby's history. */
+const MAX_REPLAY_THRESHOLD_MS = 800;
+/** Such a threshold stretches for a bursty source, and so does the replay, up to here. */
+const MAX_REPLAY_GAP_MS = 1500;
+/** libsrt throws away a packet that is about a second old before it is acknowledged. */
+const MAX_AGE_MS = 800;
+/** In one burst, a replay would overflow the receivers' socket buffers. */
+const REPLAY_SPEED = 4;
+const NEVER = Number.NEGATIVE_INFINITY;
+
+export type Cut = Pick<SwitchEvent, "gapMs" | "stallMs" | "seamless" | "lostPackets">;
+
+interface CutOptions {
+  now: number;
+  thresholdMs: number;
+  /** How late the outputs may be sent a packet without a viewer noticing. */
+  slackMs: number;
+  /** Whether the new source is delivering. A dead one's history leads nowhere. */
+  isLive: boolean;
+}
+
+/** Sends the active source's bytes on, and joins one source to the next at a switch. */
+export class Playout {
+  readonly #send: ChunkSink;
+  #history = new History();
+  /** The next byte to send. It trails the history during a replay, and leads it while a lagging source catches up. */
+  #cursor = 0;
+  #lastTime = NEVER;
+  #replay = { from: 0, startedAt: 0 };
+
+  constructor(send: ChunkSink) {
+    this.#send = send;
+  }
+
+  get isReplaying(): boolean {
+    return this.#cursor < this.#history.end;
+  }
+
+  /** Takes the chunk that was just appended to the active history. */
+  forward(chunk: Buffer, time: number): void {
+    const { start, end } = this.#history;
+    const chunkStart = end - chunk.length;
+    // Once the history has let go of the cursor, there is nothing left to wait for.
+    if (this.#cursor < start) this.#cursor = Math.min(start, chunkStart);
+    if (this.#cursor < chunkStart || this.#cursor >= end) return;
+    this.#emit(this.#cursor === chunkStart ? chunk : chunk.subarray(this.#cursor - chunkStart), time);
+  }
+
+  /** Sends as much of a replay as is due. */
+  advance(now: number): void {
+    while (this.isReplaying) {
+      const chunk = this.#history.chunkAt(this.#cursor);
+      if (!chunk || chunk.time > this.#replay.from + (now - this.#replay.startedAt) * REPLAY_SPEED) return;
+      this.#emit(this.#history.slice(this.#cursor, chunk.end), Math.max(chunk.time, now - MAX_AGE_MS));
+    }
+  }
+
+  /** Stops waiting for bytes that a new sender will never bring. */
+  restart(): void {
+    this.#cursor = Math.min(this.#cursor, this.#history.end);
+  }
+
+  cutTo(next: History, { now, thresholdMs, slackMs, isLive }: CutOptions): Cut {
+    const previous = { history: this.#history, cursor: this.#cursor };
+    const gapMs = this.#lastTime === NEVER ? 0 : Math.round(Math.max(0, now - this.#lastTime));
+    const splice = isLive ? findSplice(previous.history, previous.cursor, next) : undefined;
+    const maxGapMs = thresholdMs <= MAX_REPLAY_THRESHOLD_MS ? MAX_REPLAY_GAP_MS : MAX_REPLAY_THRESHOLD_MS;
+    this.#history = next;
+    if (splice === undefined || (gapMs > maxGapMs && splice < next.end)) {
+      this.#cursor = next.end;
+      const lostPackets = splice === undefined ? null : next.chunksAfter(splice);
+      return { gapMs, stallMs: gapMs, seamless: false, lostPackets };
+    }
+
+    this.#cursor = splice;
+    const resumesAt = next.chunkAt(splice)?.time ?? now + this.#lagMs(previous, splice - next.end);
+    this.#replay = { from: resumesAt, startedAt: now };
+    // No latency hides a source that runs behind: the whole stream moves later by that much.
+    const shiftMs = this.#lastTime === NEVER ? 0 : resumesAt - this.#lastTime;
+    const stallMs = Math.round(Math.max(0, gapMs - slackMs, shiftMs));
+    return { gapMs: Math.max(gapMs, stallMs), stallMs, seamless: true, lostPackets: 0 };
+  }
+
+  /** How long the previous source took over the last `bytes` that it sent. */
+  #lagMs({ history, cursor }: { history: History; cursor: number }, bytes: number): number {
+    return Math.max(0, this.#lastTime - (history.chunkAt(cursor - bytes)?.time ?? this.#lastTime));
+  }
+
+  #emit(bytes: Buffer, time: number): void {
+    this.#cursor += bytes.length;
+    this.#lastTime = Math.max(this.#lastTime, time);
+    this.#send(bytes, this.#lastTime);
+  }
+}

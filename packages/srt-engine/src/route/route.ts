@@ -1,0 +1,211 @@
+import type { LogEvent, SwitchEvent, SwitchReason } from "../events.ts";
+import { clock } from "../native/libsrt.ts";
+import type { RouteReport } from "../protocol.ts";
+import type { RouteStatus } from "../snapshot.ts";
+import type { EndpointSpec, FailoverSpec, RouteSpec } from "../spec.ts";
+import type { LedgerListener } from "../transport/ledger.ts";
+import type { Transport } from "../transport/transport.ts";
+import { Destination } from "./destination.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { decide, type FailoverState, isDelivering } from "./failover.ts";
+import { Framer } from "./framer.ts";
+import { Playout } from "./playout.ts";
+import { MIN_QUIET_MS, Source } from "./source.ts";
+import { causeOf, statusOf } from "./status.ts";
+
+export const TICK_MS = { fastest: 2, usual: 10, idle: 50 };
+/** The share of an output's latency that a packet may spend waiting for the tick. */
+const TICK_SHARE = 1 / 12;
+
+export interface RouteListener {
+  log(line: Omit<LogEvent, "type" | "at" | "droppedCount">): void;
+  switched(event: SwitchEvent): void;
+  changed(route: Route): void;
+}
+
+/** Keeps the endpoints that stay, and closes the others before any new one binds. */
+function reconcile<Spec extends EndpointSpec, Kept extends Endpoint<Spec, Transport>>(
+  current: readonly Kept[],
+  specs: Spec[],
+  create: (spec: Spec) => Kept,
+): Kept[] {
+  const wanted = new Set(specs.map(({ id }) => id));
+  for (const endpoint of current) {
+    if (!wanted.has(endpoint.id)) endpoint.transport.close();
+  }
+  return specs.map((spec) => {
+    const endpoint = current.find(({ id }) => id === spec.id);
+    endpoint?.update(spec);
+    return endpoint ?? create(spec);
+  });
+}
+
+export class Route implements FailoverState<Source> {
+  readonly id: string;
+  spec: FailoverSpec;
+  sources: readonly Source[] = [];
+  active: Source | undefined;
+  switchedAt = Number.NEGATIVE_INFINITY;
+  /** When the route next wants `pump` to run. */
+  dueAt = 0;
+  readonly #listener: RouteListener;
+  readonly #playout = new Playout((bytes, time) => this.#send(bytes, time));
+  #destinations: readonly Destination[] = [];
+  #injection: { framer: Framer; onEnd(): void } | undefined;
+  #lastMediaAt = Number.NEGATIVE_INFINITY;
+  #status: RouteStatus = "starting";
+
+  constructor(spec: RouteSpec, listener: RouteListener) {
+    this.id = spec.id;
+    this.spec = spec.failover;
+    this.#listener = listener;
+  }
+
+  get endpoints(): Endpoint<EndpointSpec, Transport>[] {
+    return [...this.sources, ...this.#destinations];
+  }
+
+  apply({ sources, destinations, failover, activeSourceId }: RouteSpec): void {
+    const now = clock();
+    this.spec = failover;
+    this.sources = reconcile(this.sources, sources, (spec) => {
+      return new Source(spec, {
+        ...this.#ledgerListener(spec.id),
+        chunk: (source, bytes, time) => this.#take(source, bytes, time),
+        restarted: (source) => source === this.active && this.#playout.restart(),
+      });
+    });
+    this.#destinations = reconcile(this.#destinations, destinations, (spec) => {
+      return new Destination(spec, this.#ledgerListener(spec.id));
+    });
+    // A source that is left alone may still owe a replay from its history.
+    const hasStandby = sources.length > 1 || (this.active && !this.sources.includes(this.active));
+    for (const source of this.sources) source.configure(failover.switchAfterMs, Boolean(hasStandby));
+    if (this.active && this.sources.includes(this.active)) return;
+
+    const preferred = this.active
+      ? this.sources.find((source) => isDelivering(source, now))
+      : this.sources.find(({ id }) => id === activeSourceId);
+    const next = preferred ?? this.sources[0];
+    if (next) this.switchTo(next, "manual", now);
+    else this.active = undefined;
+  }
+
+  /** Moves what has arrived, and judges the sources by it. */
+  pump(now: number): void {
+    let isIdle = true;
+    for (const source of this.sources) {
+      source.transport.poll(now);
+      if (source.transport.hasPeer) isIdle = false;
+    }
+    const decision = decide(this, now);
+    if (decision) this.switchTo(decision.to, decision.reason, now);
+    this.#playout.advance(now);
+    if (this.#updateStatus(now)) this.#listener.changed(this);
+    this.dueAt = now + this.#tickMs(isIdle);
+  }
+
+  sample(now: number): void {
+    for (const endpoint of this.endpoints) endpoint.sample(now);
+    this.#listener.changed(this);
+  }
+
+  switchTo(next: Source, reason: SwitchReason, now: number): void {
+    const previous = this.active;
+    if (next === previous) return;
+    this.active = next;
+    const cut = this.#playout.cutTo(next.history, {
+      now,
+      thresholdMs: this.spec.switchAfterMs,
+      slackMs: this.#slackMs(),
+      isLive: isDelivering(next, now),
+    });
+    this.dueAt = now;
+    if (!previous) return;
+    this.switchedAt = now;
+    if (isDelivering(next, now)) this.#lastMediaAt = Math.max(this.#lastMediaAt, next.lastDataAt);
+    const ends = { fromSourceId: previous.id, toSourceId: next.id };
+    this.#listener.switched({ type: "switch", at: Date.now(), routeId: this.id, ...ends, reason, ...cut });
+    this.#listener.changed(this);
+  }
+
+  /** Returns what takes the injected bytes, and what ends the injection. */
+  inject(onEnd: () => void): { write(bytes: Buffer): void; end(): void } {
+    this.#endInjection();
+    const injection = { framer: new Framer((bytes, time) => this.#send(bytes, time)), onEnd };
+    this.#injection = injection;
+    this.#listener.changed(this);
+    if (this.sources.some((source) => isDelivering(source, clock()))) this.#endInjection();
+    return {
+      write: (bytes) =>
+        injection === this.#injection && injection.framer.push(bytes, 0, bytes.length, clock()),
+      end: () => injection === this.#injection && this.#endInjection(),
+    };
+  }
+
+  report(now: number): RouteReport {
+    this.#updateStatus(now);
+    const quietMs = this.active?.quietMs ?? MIN_QUIET_MS;
+    const snapshot = {
+      id: this.id,
+      at: Date.now(),
+      status: this.#status,
+      activeSourceId: this.active?.id ?? null,
+      injecting: this.#injection !== undefined,
+      sources: this.sources.map((source) => source.snapshot(now)),
+      destinations: this.#destinations.map((destination) => destination.snapshot(now, quietMs)),
+    };
+    return { snapshot, cause: causeOf(this.#status, this.active) };
+  }
+
+  close(): void {
+    this.#endInjection();
+    for (const endpoint of this.endpoints) endpoint.transport.close();
+  }
+
+  #take(source: Source, bytes: Buffer, time: number): void {
+    if (this.#injection) this.#endInjection();
+    if (source !== this.active) return;
+    this.#lastMediaAt = time;
+    this.#playout.forward(bytes, time);
+  }
+
+  #send(bytes: Buffer, time: number): void {
+    for (const destination of this.#destinations) destination.transport.send(bytes, time);
+  }
+
+  #endInjection(): void {
+    const injection = this.#injection;
+    if (!injection) return;
+    this.#injection = undefined;
+    injection.onEnd();
+    this.#listener.changed(this);
+  }
+
+  #updateStatus(now: number): boolean {
+    const previous = this.#status;
+    this.#status = statusOf(this.sources, this.active, this.#lastMediaAt, now);
+    return this.#status !== previous;
+  }
+
+  #slackMs(): number {
+    let slackMs = Number.POSITIVE_INFINITY;
+    for (const { transport } of this.#destinations) slackMs = Math.min(slackMs, transport.slackMs);
+    return slackMs;
+  }
+
+  /** Packets keep their time, so a slow tick costs an SRT output only a little of its latency. */
+  #tickMs(isIdle: boolean): number {
+    if (this.#playout.isReplaying) return TICK_MS.fastest;
+    if (isIdle) return TICK_MS.idle;
+    return Math.min(Math.max(Math.floor(this.#slackMs() * TICK_SHARE), TICK_MS.fastest), TICK_MS.usual);
+  }
+
+  #ledgerListener(endpointId: string): LedgerListener {
+    return {
+      log: (level, category, message) =>
+        this.#listener.log({ routeId: this.id, endpointId, level, category, message }),
+      changed: () => this.#listener.changed(this),
+    };
+  }
+}

@@ -1,0 +1,59 @@
+import { Readable, Writable } from "node:stream";
+import type { StreamData } from "../protocol.ts";
+import type { Child } from "./child.ts";
+
+const TAP_BUFFER_BYTES = 4 << 20;
+
+/** The parent's ends of the taps and injections. One that cannot open ends at once, without an error. */
+export class Streams {
+  readonly #open = new Map<number, Readable | Writable>();
+  #nextId = 0;
+
+  tap(child: Child, routeId: string, sourceId: string): Readable {
+    const id = this.#nextId++;
+    const stream = new Readable({ highWaterMark: TAP_BUFFER_BYTES, read() {} });
+    this.#track(id, stream, child, child.call("openTap", id, routeId, sourceId));
+    return stream;
+  }
+
+  inject(child: Child, routeId: string): Writable {
+    const id = this.#nextId++;
+    const stream = new Writable({
+      write: (bytes, _encoding, done) => {
+        child.call("writeStream", id, bytes).then(
+          () => done(),
+          () => stream.destroy(),
+        );
+      },
+    });
+    this.#track(id, stream, child, child.call("openInjection", id, routeId));
+    return stream;
+  }
+
+  receive({ streamId, bytes }: StreamData): void {
+    const stream = this.#open.get(streamId);
+    if (!bytes) this.#end(streamId);
+    else if (stream instanceof Readable && stream.readableLength < TAP_BUFFER_BYTES) stream.push(bytes);
+  }
+
+  endAll(): void {
+    for (const id of this.#open.keys()) this.#end(id);
+  }
+
+  #track(id: number, stream: Readable | Writable, child: Child, opening: Promise<void>): void {
+    this.#open.set(id, stream);
+    opening.catch(() => this.#end(id));
+    stream.once("close", () => {
+      this.#open.delete(id);
+      // It fails only when the process is gone, and the stream with it.
+      child.call("closeStream", id).catch(() => {});
+    });
+  }
+
+  #end(id: number): void {
+    const stream = this.#open.get(id);
+    this.#open.delete(id);
+    if (stream instanceof Readable) stream.push(null);
+    else stream?.destroy();
+  }
+}

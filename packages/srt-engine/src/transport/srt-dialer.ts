@@ -1,0 +1,119 @@
+import { clock } from "../native/libsrt.ts";
+import { unwatch, watch } from "../native/srt-poller.ts";
+import { SrtPort } from "../native/srt-port.ts";
+import { REJECT } from "../native/srt-rejections.ts";
+import { EVENT } from "../native/srt-socket.ts";
+import type { Problem } from "../snapshot.ts";
+import type { Address, SrtCallerSpec, SrtRendezvousSpec } from "../spec.ts";
+import type { Ledger } from "./ledger.ts";
+import { Opener } from "./opener.ts";
+import { describe, resolvePath } from "./resolve.ts";
+import { flagsFor, WAKE_MS } from "./srt-flags.ts";
+import { type Connector, type Ending, type LinkOwner, SrtLink } from "./srt-link.ts";
+
+type DialSpec = SrtCallerSpec | SrtRendezvousSpec;
+
+/** From the start of one attempt to the next, so that a peer that refuses at once is not hammered. */
+const MIN_ATTEMPT_MS = 1000;
+
+function problemOf(reason: number, peer: string): Problem {
+  switch (reason) {
+    case REJECT.timeout:
+      return { code: "no_answer", message: `No answer from ${peer}.` };
+    case REJECT.wrongPassphrase:
+      return { code: "wrong_passphrase", message: `${peer} has a different passphrase.` };
+    case REJECT.encryptionMismatch:
+      return {
+        code: "encryption_mismatch",
+        message: `Only one side of the link to ${peer} has a passphrase.`,
+      };
+    default:
+      return { code: "rejected", message: `${peer} rejected the connection with code ${reason}.` };
+  }
+}
+
+/** Keeps one connection up as a caller or a rendezvous peer. */
+export class SrtDialer implements Connector {
+  readonly opened: Promise<void>;
+  readonly #ledger: Ledger;
+  readonly #owner: LinkOwner;
+  readonly #opener: Opener<{ local: Address; remote: Address }>;
+  #spec: DialSpec;
+  #port: SrtPort | undefined;
+  #failures = 0;
+  #dialledAt = 0;
+
+  constructor(spec: DialSpec, ledger: Ledger, owner: LinkOwner) {
+    this.#spec = spec;
+    this.#ledger = ledger;
+    this.#owner = owner;
+    this.#opener = new Opener(ledger, {
+      resolve: () => resolvePath(spec, this.#failures),
+      bind: ({ local, remote }) => this.#dial(local, remote),
+    });
+    this.opened = this.#opener.open();
+  }
+
+  update(spec: DialSpec): void {
+    this.#spec = spec;
+  }
+
+  confirm(link: SrtLink): void {
+    this.#ledger.enter("connecting");
+    this.#ledger.log("INFO", `Connected to ${describe(link.peer)}.`);
+  }
+
+  refuse(link: SrtLink): void {
+    this.release(link, "dropped");
+  }
+
+  release(link: SrtLink, ending: Ending): void {
+    const message = `The connection to ${describe(link.peer)} was ${ending === "lost" ? "lost" : "closed"}.`;
+    this.#redial({ code: "connection_lost", message });
+  }
+
+  close(): void {
+    this.#opener.stop();
+    this.#hangUp();
+  }
+
+  #dial(local: Address, remote: Address): void {
+    const port = new SrtPort(local, flagsFor(this.#spec, this.#owner.direction));
+    this.#port = port;
+    this.#dialledAt = clock();
+    port.wakeEvery(WAKE_MS.dialling);
+    watch(port.socket, EVENT.writable | EVENT.broken, () => this.#settle(port, remote));
+    try {
+      port.socket.connect(remote);
+    } catch (error) {
+      this.#hangUp();
+      throw error;
+    }
+    if (this.#ledger.phase === "failed") this.#ledger.enter("connecting");
+  }
+
+  #settle(port: SrtPort, remote: Address): void {
+    unwatch(port.socket);
+    if (port.socket.isConnected) {
+      port.wakeEvery(WAKE_MS[this.#owner.direction]);
+      this.#owner.offer(new SrtLink(port.socket, remote, this.#owner.direction));
+    } else {
+      this.#failures++;
+      this.#redial(problemOf(port.socket.rejectReason(), describe(this.#spec.peer)));
+    }
+  }
+
+  #redial(problem: Problem): void {
+    this.#hangUp();
+    const ends = this.#spec.autoReconnect === false;
+    this.#ledger.enter(ends ? "ended" : "connecting", problem);
+    if (!ends) this.#opener.openAfter(Math.max(0, this.#dialledAt + MIN_ATTEMPT_MS - clock()));
+  }
+
+  #hangUp(): void {
+    if (!this.#port) return;
+    unwatch(this.#port.socket);
+    this.#port.close();
+    this.#port = undefined;
+  }
+}

@@ -1,0 +1,146 @@
+import { randomUUID } from "node:crypto";
+import { isIPv6 } from "node:net";
+import { OPTION } from "../native/libc.ts";
+import { isMulticast, joinGroup } from "../native/multicast.ts";
+import { fromSockaddr, SOCKADDR_BYTES } from "../native/sockaddr.ts";
+import { datagram, UdpSocket } from "../native/udp-socket.ts";
+import type { ConnectionSnapshot } from "../snapshot.ts";
+import { type Address, UDP_BUFFER_BYTES, type UdpSourceSpec } from "../spec.ts";
+import type { Ledger } from "./ledger.ts";
+import { Opener } from "./opener.ts";
+import { describe, resolve } from "./resolve.ts";
+import { isRtcp, rtpPayloadEnd, rtpPayloadStart } from "./rtp.ts";
+import { type Input, type InputConsumer, MAX_READS_PER_POLL } from "./transport.ts";
+
+const FORGET_SENDER_MS = 3000;
+const COMPLAIN_EVERY_MS = 5000;
+/** The kernel stamps datagrams with the wall clock, which may be set at any moment. */
+const MAX_BELIEVED_AGE_MS = 1000;
+
+/** Hears one sender at a time: a second one's datagrams would shred the stream. */
+export class UdpInput implements Input {
+  readonly opened: Promise<void>;
+  readonly #spec: UdpSourceSpec;
+  readonly #ledger: Ledger;
+  readonly #consumer: InputConsumer;
+  readonly #opener: Opener<{ local: Address }>;
+  readonly #senderSockaddr = Buffer.alloc(SOCKADDR_BYTES);
+  #socket: UdpSocket | undefined;
+  #sender: ConnectionSnapshot | undefined;
+  #overflows = 0;
+  #complainedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(spec: UdpSourceSpec, ledger: Ledger, consumer: InputConsumer) {
+    this.#spec = spec;
+    this.#ledger = ledger;
+    this.#consumer = consumer;
+    this.#opener = new Opener(ledger, {
+      resolve: async () => ({ local: await resolve(spec.bind) }),
+      bind: ({ local }) => this.#listen(local),
+    });
+    this.opened = this.#opener.open();
+  }
+
+  get hasPeer(): boolean {
+    return this.#sender !== undefined;
+  }
+
+  poll(now: number): void {
+    const epochNow = Date.now();
+    for (let reads = 0; this.#socket && reads < MAX_READS_PER_POLL; reads++) {
+      const length = this.#socket.receive();
+      if (length < 0) return;
+      const age = Math.min(Math.max(epochNow - datagram.arrival(), 0), MAX_BELIEVED_AGE_MS);
+      if (length > 0) this.#take(length, now - age);
+    }
+  }
+
+  update(): void {}
+
+  sample(now: number): void {
+    const overflows = this.#socket?.overflows() ?? this.#overflows;
+    this.#ledger.droppedPackets += overflows - this.#overflows;
+    this.#overflows = overflows;
+    if (!this.#sender || now - this.#ledger.lastDataAt < FORGET_SENDER_MS) return;
+    const sender = describe(fromSockaddr(this.#senderSockaddr));
+    this.#sender = undefined;
+    this.#ledger.enter("waiting", { code: "connection_lost", message: `The sender ${sender} stopped.` });
+  }
+
+  connections(): ConnectionSnapshot[] {
+    return this.#sender ? [this.#sender] : [];
+  }
+
+  /** UDP has no connection to close. */
+  disconnect(): boolean {
+    return false;
+  }
+
+  close(): void {
+    this.#opener.stop();
+    this.#socket?.close();
+    this.#socket = undefined;
+  }
+
+  #listen(local: Address): void {
+    const { multicastInterface } = this.#spec;
+    const joins = isMulticast(local.host);
+    // A link-local group can only be bound together with its interface.
+    const needsZone = joins && multicastInterface && isIPv6(local.host) && !local.host.includes("%");
+    const host = needsZone ? `${local.host}%${multicastInterface}` : local.host;
+    this.#socket = new UdpSocket({ host, port: local.port }, (socket) => {
+      socket.set(OPTION.receiveBuffer, UDP_BUFFER_BYTES);
+      socket.set(OPTION.timestamp, 1);
+      if (joins) joinGroup(socket, local.host, multicastInterface);
+    });
+    this.#ledger.enter("waiting");
+    this.#ledger.log("INFO", `${joins ? "Joined" : "Listening on"} ${describe(local)}.`);
+  }
+
+  #take(length: number, time: number): void {
+    const { bytes } = datagram;
+    const isRtp = this.#spec.protocol === "rtp";
+    if (isRtp && isRtcp(bytes, length)) return;
+    const start = isRtp ? rtpPayloadStart(bytes, length) : 0;
+    if (start < 0 || !this.#admit(time)) this.#drop(start < 0, time);
+    else this.#consumer.deliver(bytes, start, isRtp ? rtpPayloadEnd(bytes, length) : length, time);
+  }
+
+  #admit(time: number): boolean {
+    if (this.#sender && this.#isSameSender()) return true;
+    if (this.#sender && !this.#consumer.isAbandoned(time)) return false;
+    datagram.sender.copy(this.#senderSockaddr);
+    const peer = fromSockaddr(datagram.sender);
+    const connectedAt = Date.now();
+    this.#sender = {
+      id: randomUUID(),
+      address: peer.host,
+      port: peer.port,
+      streamId: null,
+      connectedAt,
+      srt: null,
+    };
+    this.#consumer.restart();
+    this.#ledger.enter("waiting");
+    this.#ledger.log("INFO", `Receiving from ${describe(peer)}.`);
+    return true;
+  }
+
+  #isSameSender(): boolean {
+    // IPv4 fills the first 8 bytes. IPv6 has a flow label there, which may vary, and its address after.
+    const isIpv4 = this.#socket?.family === 4;
+    for (let at = 2; at < (isIpv4 ? 8 : 24); at += at === 3 && !isIpv4 ? 5 : 1) {
+      if (datagram.sender[at] !== this.#senderSockaddr[at]) return false;
+    }
+    return true;
+  }
+
+  #drop(isMalformed: boolean, time: number): void {
+    this.#ledger.droppedPackets++;
+    if (time - this.#complainedAt < COMPLAIN_EVERY_MS) return;
+    this.#complainedAt = time;
+    const peer = fromSockaddr(datagram.sender);
+    if (isMalformed) this.#ledger.log("WARN", `${describe(peer)} sends datagrams that are not RTP.`);
+    else this.#ledger.refuse(peer, "source_busy");
+  }
+}
