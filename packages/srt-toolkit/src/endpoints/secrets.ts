@@ -1,0 +1,3 @@
+export const REDACTED = "[REDACTED]";
+
+export const SECRET_FIELDS = ["passphrase", "streamid"] as const;

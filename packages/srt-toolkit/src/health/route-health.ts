@@ -1,0 +1,144 @@
+import type { RouteSnapshot } from "@patchbay/srt-engine";
+import { connectionRecords } from "../connections/record.ts";
+import { endpointState, liveEndpoint, type RouteView } from "../endpoints/record.ts";
+import { type Endpoint, endpointLabel } from "../endpoints/schema.ts";
+import { activeSourceId } from "../routes/record.ts";
+import { endpointsOf } from "../routes/store.ts";
+import type { Plan } from "../runtime/plan.ts";
+import { isoTime } from "../time.ts";
+import { endpointFindings } from "./endpoint-findings.ts";
+import type { Finding } from "./finding.ts";
+import { streamRecord } from "./stream-findings.ts";
+
+export interface HealthView extends RouteView {
+  /** The route at the start of the window that findings judge. */
+  baseline: RouteSnapshot | undefined;
+  plan: Plan | undefined;
+}
+
+const SEVERITIES = ["error", "warning", "info"];
+
+function findingsOf(endpoint: Endpoint, { live, baseline, plan }: HealthView): Finding[] {
+  const leftOut = plan?.leftOut.get(endpoint.id);
+  if (leftOut) {
+    const fix = "Bring the interface up, or change the endpoint.";
+    return [
+      {
+        code: "interface_missing",
+        severity: "error",
+        summary: "It could not be opened.",
+        evidence: leftOut,
+        fix,
+      },
+    ];
+  }
+  const snapshot = liveEndpoint(live, endpoint.id);
+  if (!live || !snapshot) return [];
+  const standby = endpoint.kind === "source" && endpoint.id !== live.activeSourceId;
+  const before = liveEndpoint(baseline, endpoint.id);
+  return endpointFindings({ endpoint, live: snapshot, before, standby, now: Date.now() });
+}
+
+function routeFindings({ route, live, plan }: HealthView): Finding[] {
+  const findings: Finding[] = [];
+  if (live?.status === "restarting") {
+    const evidence = "Its process ended or hung.";
+    findings.push({
+      code: "engine_restarting",
+      severity: "error",
+      summary: "The engine is restarting.",
+      evidence,
+      fix: null,
+    });
+  }
+  if (live?.injecting) {
+    const [evidence, fix] = [
+      "It ends when a source delivers, or its time is up.",
+      "stop_test_signal ends it now.",
+    ];
+    findings.push({
+      code: "test_signal",
+      severity: "warning",
+      summary: "A test signal is on air.",
+      evidence,
+      fix,
+    });
+  }
+  for (const kind of ["source", "destination"] as const) {
+    if (!live || plan?.spec[`${kind}s`].length !== 0) continue;
+    findings.push({
+      code: `no_${kind}`,
+      severity: kind === "source" ? "error" : "warning",
+      summary: `The route has no open ${kind}.`,
+      evidence: `Of its ${endpointsOf(route, kind).length} ${kind}s, none is enabled and can be opened.`,
+      fix: `Add one with create_${kind}, or enable one with update_${kind}.`,
+    });
+  }
+  return findings;
+}
+
+function endpointHealth(endpoint: Endpoint, view: HealthView) {
+  const snapshot = liveEndpoint(view.live, endpoint.id);
+  return {
+    id: endpoint.id,
+    name: endpoint.settings.name ?? null,
+    state: endpointState(endpoint, view.live),
+    bitrate_bps: Math.round((snapshot?.bytesPerSecond ?? 0) * 8),
+    bytes: snapshot?.bytes ?? 0,
+    discarded_packets: snapshot?.droppedPackets ?? 0,
+    last_data_at: snapshot?.lastDataAt ? isoTime(snapshot.lastDataAt) : null,
+    connections: connectionRecords(endpoint, view),
+  };
+}
+
+/** The verdict and findings: all that a fleet overview needs of a route. */
+export function routeSummary(view: HealthView) {
+  const { route, live } = view;
+  const findings = [
+    ...routeFindings(view).map((finding) => ({ ...finding, endpoint_id: null, endpoint: null })),
+    ...route.endpoints.flatMap((endpoint) =>
+      findingsOf(endpoint, view).map((finding) => ({
+        ...finding,
+        endpoint_id: endpoint.id,
+        endpoint: endpointLabel(endpoint),
+      })),
+    ),
+  ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const active = route.endpoints.find(({ id }) => id === activeSourceId(view));
+  return {
+    route_id: route.id,
+    name: route.settings.name,
+    tags: route.tags,
+    protected: route.settings.protected,
+    status: live?.status ?? "stopped",
+    health: verdict(live, findings),
+    test_signal: live?.injecting ?? false,
+    active_source_id: active?.id ?? null,
+    active_source: active ? endpointLabel(active) : null,
+    bitrate_bps: Math.round(((active && liveEndpoint(live, active.id)?.bytesPerSecond) ?? 0) * 8),
+    findings,
+  };
+}
+
+function verdict(live: RouteSnapshot | undefined, findings: Finding[]) {
+  if (!live) return "stopped";
+  if (live.status !== "processing") return "down";
+  return findings.some(({ severity }) => severity !== "info") ? "degraded" : "ok";
+}
+
+/** The summary, with every endpoint's live figures. */
+export function routeHealth(view: HealthView) {
+  const streams = new Map(view.live?.sources.map(({ id, stream }) => [id, stream && streamRecord(stream)]));
+  const sources = endpointsOf(view.route, "source").map((source) => ({
+    ...endpointHealth(source, view),
+    active: source.id === view.live?.activeSourceId,
+    stream: streams.get(source.id) ?? null,
+  }));
+  const destinations = endpointsOf(view.route, "destination").map((destination) =>
+    endpointHealth(destination, view),
+  );
+  return { ...routeSummary(view), sources, destinations };
+}
+
+export type RouteSummary = ReturnType<typeof routeSummary>;
+export type RouteHealth = ReturnType<typeof routeHealth>;

@@ -1,0 +1,41 @@
+import type { EndpointSnapshot, SourceSpec } from "@patchbay/srt-engine";
+import { hostAndPort } from "../endpoints/hosts.ts";
+import { REFUSAL_REASONS } from "../health/refusals.ts";
+
+const FINAL_PROBLEMS = [
+  "wrong_passphrase",
+  "encryption_mismatch",
+  "port_in_use",
+  "bind_failed",
+  "unknown_host",
+];
+
+/** Whether waiting longer would change nothing. */
+export function isHopeless({ problem, state }: EndpointSnapshot): boolean {
+  return state === "ended" || FINAL_PROBLEMS.includes(problem?.code ?? "");
+}
+
+interface Attempt {
+  source: SourceSpec;
+  live: EndpointSnapshot | undefined;
+  bytes: number;
+  startedAt: number;
+}
+
+/** Why a probe found no streams, in words that say what to check. */
+export function whyNoStreams({ source, live, bytes, startedAt }: Attempt): string {
+  if (bytes > 0) return `Not a transport stream: ${bytes} bytes arrived, but they hold no MPEG-TS program.`;
+  if (!live) return "The probe was cut short, because a route was started or stopped.";
+  if (source.protocol === "srt" && live.connections.length > 0)
+    return "No data: the peer is connected but sent nothing.";
+  const { problem, refusals } = live;
+  if (problem?.code === "wrong_passphrase") return `Wrong passphrase: ${problem.message}`;
+  if (problem && problem.code !== "no_answer" && problem.code !== "connection_lost") return problem.message;
+  if ("peer" in source)
+    return `No answer from ${hostAndPort(source.peer)}. Check the address, the port and firewalls.`;
+
+  const refusal = refusals.find(({ at }) => at >= startedAt);
+  if (refusal) return `A caller from ${refusal.address} was refused: ${REFUSAL_REASONS[refusal.reason].why}.`;
+  const silence = source.protocol === "srt" ? "nobody connected to" : "nothing arrived at";
+  return `No data: ${silence} ${hostAndPort(source.bind)} during the probe.`;
+}

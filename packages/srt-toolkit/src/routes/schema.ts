@@ -1,0 +1,69 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { DestinationInput, SourceInput } from "../endpoints/schema.ts";
+import { Label, nullable, oneOf, record, undescribed } from "../tools/fields.ts";
+import type { Settings } from "../tools/patch.ts";
+
+export const MAX_SOURCES = 16;
+export const MAX_DESTINATIONS = 1000;
+
+const Milliseconds = Type.Integer({ minimum: 0, maximum: 86_400_000 });
+
+export const RouteFields = record({
+  name: nullable(Label, "Required."),
+  enabled: nullable(
+    Type.Boolean(),
+    "Start whenever the gateway boots (default false). It does not start it now.",
+  ),
+  protected: nullable(
+    Type.Boolean(),
+    "Refuse whatever would interrupt the route. Only a person can clear it, in the console or the CLI.",
+  ),
+  backup_mode: nullable(
+    oneOf("active", "passive", "disabled"),
+    "passive (default): fail over and stay. active: also return to the primary. disabled: never switch.",
+  ),
+  backup_switch_after_ms: nullable(Milliseconds, "Silence before failing over (500)."),
+  backup_cooldown_ms: nullable(Milliseconds, "Pause between automatic switches (10000)."),
+  backup_primary_stable_ms: nullable(
+    Milliseconds,
+    "How long the primary must be good before a return (15000).",
+  ),
+  backup_probe_interval_ms: nullable(Milliseconds, "Label only: every source is watched all the time."),
+  gstDebug: nullable(Label, "Label only."),
+  alias: nullable(Label, "Label only."),
+  node: nullable(Label, "Label only."),
+});
+
+const tags = nullable(Type.Array(Label, { maxItems: 100 }), "Names. Replaces the set; new ones are created.");
+
+export const NewRoute = record({
+  ...RouteFields.properties,
+  tags,
+  sources: nullable(
+    Type.Array(undescribed(SourceInput, "As for create_source."), { maxItems: MAX_SOURCES }),
+    "The first is the primary, the rest are backups.",
+  ),
+  destinations: nullable(
+    Type.Array(undescribed(DestinationInput, "As for create_destination."), { maxItems: MAX_DESTINATIONS }),
+  ),
+});
+
+const Unchanged = nullable(Type.Array(Type.Record(Type.String(), Type.Unknown())), "Only as they were read.");
+
+export const RouteUpdate = record(
+  { ...undescribed(RouteFields, "").properties, tags, sources: Unchanged, destinations: Unchanged },
+  "Fields as for create_route. Those left out stay; null resets one.",
+);
+
+export type RouteSettings = Settings<Static<typeof RouteFields>>;
+
+export const ROUTE_DEFAULTS = {
+  enabled: false,
+  protected: false,
+  backup_mode: "passive",
+  backup_switch_after_ms: 500,
+  backup_cooldown_ms: 10_000,
+  backup_primary_stable_ms: 15_000,
+  backup_probe_interval_ms: 5000,
+  gstDebug: "2",
+} satisfies RouteSettings;

@@ -1,0 +1,19 @@
+import { isIP } from "node:net";
+import type { Address } from "@patchbay/srt-engine";
+import { covers, isMulticast } from "../endpoints/hosts.ts";
+import type { EndpointSpec } from "../endpoints/spec.ts";
+
+/** The local port that an endpoint holds. One that only sends or dials holds none, unless it names one. */
+export function bindOf(spec: EndpointSpec): Address | undefined {
+  const { host, port } = spec.bind ?? {};
+  const anyAddress = "peer" in spec && isIP(spec.peer.host) === 6 ? "::" : "0.0.0.0";
+  return port === undefined ? undefined : { host: host ?? anyAddress, port };
+}
+
+/** Whether two endpoints cannot both be open. Multicast receivers share their port. */
+export function bindsClash(one: EndpointSpec, other: EndpointSpec): boolean {
+  const [a, b] = [bindOf(one), bindOf(other)];
+  if (!a || !b || a.port !== b.port) return false;
+  if (isMulticast(a.host) && isMulticast(b.host)) return false;
+  return covers(a.host, b.host) || covers(b.host, a.host);
+}
