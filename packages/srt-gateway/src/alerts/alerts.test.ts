@@ -1,0 +1,62 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
+import { freeUdpPort, sendPattern } from "@patchbay/test-support";
+import { Webhook } from "standardwebhooks";
+import { expect, onTestFinished, test } from "vitest";
+import { startTestGateway } from "../../test/gateway.ts";
+import { routeOnAir, srtListener, udpOutput } from "../../test/routes.ts";
+import { receiveWebhooks } from "../../test/webhook-receiver.ts";
+
+test("a real route that switches, goes down and recovers posts signed alerts", async () => {
+  const { url, requests } = await receiveWebhooks();
+  const gateway = await startTestGateway({ webhookUrl: url });
+  const mcp = await gateway.connect();
+  const { route, encoder, port } = await routeOnAir(mcp);
+  const backupPort = await freeUdpPort();
+  const backup = await mcp.data("create_source", {
+    route_id: route.id,
+    source: srtListener(backupPort, { name: "Spare" }),
+  });
+  const backupEncoder = sendPattern(`srt://127.0.0.1:${backupPort}`);
+  await expect.poll(() => gateway.toolkit.engine.snapshot(route.id).sources[1]?.state).toBe("flowing");
+  const latest = () => requests.at(-1)?.json;
+
+  encoder.process.kill("SIGKILL");
+  await expect.poll(latest).toMatchObject({
+    type: "route.switched",
+    text: expect.stringContaining('Route "Cam 1" switched to "Spare"'),
+    data: { route_id: route.id, from_source_id: route.sources[0].id, to_source_id: backup.id },
+  });
+  backupEncoder.process.kill("SIGKILL");
+  await expect
+    .poll(latest)
+    .toMatchObject({ type: "route.down", data: { route_name: "Cam 1", cause: expect.any(String) } });
+  sendPattern(`srt://127.0.0.1:${port}`);
+  await expect.poll(() => latest().type).toBe("route.recovered");
+
+  const verifier = new Webhook(readFileSync(gateway.paths.webhookSecret, "utf8").trim());
+  for (const { body, headers, json } of requests) expect(verifier.verify(body, headers)).toEqual(json);
+  expect(statSync(gateway.paths.webhookSecret).mode & 0o777).toBe(0o600);
+  expect(JSON.stringify(gateway.logs)).not.toContain("s3cret");
+});
+
+test("a route that cannot bind when the gateway starts is an alert too", async () => {
+  const port = await freeUdpPort();
+  const first = await startTestGateway();
+  const route = {
+    name: "Boot",
+    enabled: true,
+    sources: [srtListener(port)],
+    destinations: [udpOutput(await freeUdpPort())],
+  };
+  await (await first.connect()).call("create_route", { route });
+  await first.stop();
+  const squatter = createSocket("udp4").bind(port, "127.0.0.1");
+  onTestFinished(() => void squatter.close());
+  await once(squatter, "listening");
+
+  const { url, requests } = await receiveWebhooks();
+  await startTestGateway({ dataDir: first.dataDir, webhookUrl: url });
+  await expect.poll(() => requests[0]?.json.text).toMatch(new RegExp(`Route "Boot" is down.*${port}`));
+});

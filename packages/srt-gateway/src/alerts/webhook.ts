@@ -1,0 +1,110 @@
+import { createHmac, randomBytes, randomUUID } from "node:crypto";
+import querystring from "node:querystring";
+import type { Logger } from "@patchbay/srt-toolkit";
+import pRetry, { AbortError } from "p-retry";
+import { codeOf } from "../errors.ts";
+
+const SECRET_PREFIX = "whsec_";
+const MAX_WAITING = 500;
+const RETRIES = 5;
+const TIMEOUT_MS = 10_000;
+
+export interface WebhookOptions {
+  url: string;
+  secret: string;
+  logger: Pick<Logger, "warn">;
+  /** The pause before the first retry, which then doubles. */
+  retryMs?: number;
+}
+
+export interface Webhook {
+  /** Queues a message. They are posted one at a time, so a recovery never overtakes its outage. */
+  send(message: object): void;
+  /** Gives up on what is still waiting. */
+  stop(): Promise<void>;
+}
+
+export const createWebhookSecret = () => SECRET_PREFIX + randomBytes(32).toString("base64");
+
+/** Posts JSON, signed as Standard Webhooks specifies. The URL is a secret: no log or error holds it. */
+export function createWebhook({ url, secret, logger, retryMs = 1000 }: WebhookOptions): Webhook {
+  const target = parseTarget(url);
+  const key = secret.startsWith(SECRET_PREFIX)
+    ? Buffer.from(secret.slice(SECRET_PREFIX.length), "base64")
+    : secret;
+  const stopping = new AbortController();
+  const waiting: object[] = [];
+  let draining: Promise<void> | undefined;
+
+  async function post(id: string, body: string): Promise<void> {
+    const timestamp = Math.floor(Date.now() / 1000);
+    const signature = createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64");
+    const headers = {
+      ...target.headers,
+      "content-type": "application/json",
+      "webhook-id": id,
+      "webhook-timestamp": String(timestamp),
+      "webhook-signature": `v1,${signature}`,
+    };
+    const { status } = await request(target.url, { method: "POST", headers, body }, stopping.signal);
+    if (status < 300) return;
+    const mayPass = status >= 500 || status === 408 || status === 429;
+    throw mayPass ? new Error(`HTTP ${status}`) : new AbortError(`HTTP ${status}`);
+  }
+
+  async function drain(): Promise<void> {
+    for (let message = waiting.shift(); message; message = waiting.shift()) {
+      const id = randomUUID();
+      const body = JSON.stringify(message);
+      const retries = { retries: RETRIES, minTimeout: retryMs, signal: stopping.signal };
+      await pRetry(() => post(id, body), retries).catch((error: Error) => {
+        logger.warn({ reason: error.message, alert: message }, "Could not deliver an alert to the webhook");
+      });
+    }
+    draining = undefined;
+  }
+
+  return {
+    send(message) {
+      if (waiting.push(message) > MAX_WAITING) {
+        logger.warn({ alert: waiting.shift() }, "Dropped the oldest alert: too many wait for the webhook");
+      }
+      draining ??= drain();
+    },
+    async stop() {
+      stopping.abort(new Error("the gateway is stopping"));
+      await draining;
+    },
+  };
+}
+
+async function request(url: URL, init: RequestInit, stopping: AbortSignal): Promise<Response> {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  try {
+    const response = await fetch(url, {
+      ...init,
+      redirect: "manual",
+      signal: AbortSignal.any([stopping, timeout]),
+    });
+    await response.body?.cancel();
+    return response;
+  } catch (error) {
+    // Only the code is kept: the messages of network errors name the address.
+    throw new Error(timeout.aborted ? "no answer" : (codeOf((error as Error).cause) ?? "the request failed"));
+  }
+}
+
+function parseTarget(text: string): { url: URL; headers: Record<string, string> } {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "https:" && url?.protocol !== "http:") {
+    throw new Error(
+      "The webhook (--webhook or PATCHBAY_WEBHOOK_URL) must be a URL that starts with https:// or http://.",
+    );
+  }
+  if (!url.username && !url.password) return { url, headers: {} };
+  // fetch refuses a URL that holds credentials.
+  const credentials = Buffer.from(querystring.unescape(`${url.username}:${url.password}`)).toString("base64");
+  url.username = "";
+  url.password = "";
+  return { url, headers: { authorization: `Basic ${credentials}` } };
+}

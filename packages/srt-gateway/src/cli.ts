@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { createProgram } from "./commands/program.ts";
+import { messageOf } from "./errors.ts";
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  console.error(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

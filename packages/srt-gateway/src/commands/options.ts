@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { isIP } from "node:net";
+import { InvalidArgumentError, Option } from "commander";
+import { DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
+import { type DataPaths, dataPaths } from "../storage/data-folder.ts";
+
+export interface DataFlags {
+  dataDir?: string;
+}
+
+export interface AddressFlags {
+  host: string;
+  port: number;
+  mediaBind: string;
+}
+
+/** An option that a variable can also set. A blank one, as compose files leave them, counts as unset. */
+export function option(flags: string, variable: string, description: string): Option {
+  if (process.env[variable]?.trim() === "") delete process.env[variable];
+  return new Option(flags, description).env(variable);
+}
+
+/** Reads a variable and removes it, so that ffmpeg and the engine do not inherit a secret. */
+export function takeVariable(name: string): string | undefined {
+  const value = process.env[name];
+  delete process.env[name];
+  return value?.trim() ? value : undefined;
+}
+
+export const dataDirOption = () =>
+  option("--data-dir <dir>", "PATCHBAY_DATA_DIR", "the folder for the database and the password").argParser(
+    parsePath,
+  );
+
+export const hostOption = () =>
+  option("--host <address>", "PATCHBAY_HOST", "the address for HTTP")
+    .argParser(parseHost)
+    .default(DEFAULT_HOST);
+
+export const portOption = () =>
+  option("--port <port>", "PORT", "the HTTP port").argParser(parsePort).default(DEFAULT_PORT);
+
+export const mediaBindOption = () =>
+  option(
+    "--media-bind <address>",
+    "PATCHBAY_MEDIA_BIND",
+    "the address for SRT and UDP listeners that name none",
+  )
+    .argParser(parseHost)
+    .default(DEFAULT_HOST);
+
+export function pathsOf({ dataDir }: DataFlags): DataPaths {
+  return dataPaths({ dataDir, databasePath: process.env.DATABASE_PATH?.trim() });
+}
+
+/** For commands that would only mislead if a mistyped folder gave them a new, empty database. */
+export function existingDatabase(flags: DataFlags): string {
+  const { database } = pathsOf(flags);
+  if (existsSync(database)) return database;
+  throw new Error(
+    `There is no database at ${database}. If the gateway keeps its data elsewhere, pass --data-dir.`,
+  );
+}
+
+/** Who the audit log says ran a command. */
+export function commandLineActor(): string {
+  return `${process.env.SUDO_USER || process.env.USER || `uid ${process.getuid?.()}`} (command line)`;
+}
+
+export function parseHost(text: string): string {
+  const host = text.trim().replace(/^\[(.*)\]$/, "$1");
+  if (isIP(host) !== 0 || /^[\p{L}\p{N}_.-]+$/u.test(host)) return host;
+  throw new InvalidArgumentError("Give a host name or an IP address, with no scheme and no port.");
+}
+
+function parsePort(text: string): number {
+  if (/^\s*\d+\s*$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number from 1 to 65535, or 0 for any free port.");
+}
+
+function parsePath(text: string): string {
+  // An unset shell variable would otherwise mean the current folder.
+  if (text.trim() === "") throw new InvalidArgumentError("Give a folder.");
+  return text;
+}

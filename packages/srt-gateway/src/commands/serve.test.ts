@@ -1,0 +1,103 @@
+import { execSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeStreams, freeTcpPort, startProgram, temporaryFolder } from "@patchbay/test-support";
+import { expect, test } from "vitest";
+import { CLI, childrenOf, environment, patchbay, serve, stillAlive } from "../../test/command.ts";
+import { connectMcp } from "../../test/mcp-client.ts";
+import { logIn } from "../../test/rest-client.ts";
+import { receiveWebhooks } from "../../test/webhook-receiver.ts";
+import { shellWord } from "../shell.ts";
+
+const connectWith = ({ mcpServers: { patchbay } }) =>
+  connectMcp(patchbay.url, patchbay.headers.Authorization.slice(7));
+
+test("the next step that start-up prints works as printed, and Ctrl-C stops everything cleanly", async () => {
+  const dataDir = join(temporaryFolder(), "it's data");
+  const gateway = await serve(["--data-dir", dataDir]);
+  const [command] = /node .* token create .*/.exec(gateway.text());
+  const config = JSON.parse(execSync(command, { env: environment(), stdio: "pipe" }));
+  expect(config.mcpServers.patchbay.url).toBe(`${gateway.url}/mcp?toolsets=all`);
+  expect(await (await connectWith(config)).data("list_routes")).toEqual([]);
+
+  const children = childrenOf(gateway.process.pid);
+  // A terminal signals the whole group, and npm then repeats the signal.
+  process.kill(-gateway.process.pid, "SIGINT");
+  gateway.process.kill("SIGINT");
+  expect(await gateway.exited).toBe(0);
+  expect(stillAlive(children)).toEqual([]);
+  expect(gateway.stderr()).not.toMatch(/"level":[456]0/);
+  expect(gateway.text()).toMatch(/password in .*password\n[\s\S]*Stopped\.\n$/);
+  expect(gateway.text()).not.toContain(readFileSync(join(dataDir, "password"), "utf8").trim());
+});
+
+test("a terminal is shown the generated password", async () => {
+  const dataDir = temporaryFolder();
+  const command = [process.execPath, CLI, "serve", "--port", "0", "--data-dir", dataDir];
+  const args =
+    process.platform === "darwin"
+      ? ["-q", "/dev/null", ...command]
+      : ["-qec", `exec ${command.map(shellWord).join(" ")}`, "/dev/null"];
+  const terminal = startProgram("script", args, { env: environment() });
+  await expect.poll(() => terminal.stdout().toString()).toContain("Ctrl-C");
+  expect(terminal.stdout().toString()).toContain(readFileSync(join(dataDir, "password"), "utf8").trim());
+  terminal.process.stdin.write("\x03");
+  expect(await terminal.exited).toBe(0);
+});
+
+test("HydraSRT's variables work, blank ones count as unset, and secrets are never printed", async () => {
+  const [port, folder, { url }] = [await freeTcpPort(), temporaryFolder(), await receiveWebhooks()];
+  const gateway = await serve([], {
+    PORT: String(port),
+    API_AUTH_USERNAME: "ops",
+    API_AUTH_PASSWORD: "s3cret password",
+    DATABASE_PATH: join(folder, "gateway.db"),
+    PATCHBAY_WEBHOOK_URL: url,
+    PATCHBAY_HOST: "",
+    VICTORIA_METRICS_URL: " ",
+  });
+  expect(gateway.url).toBe(`http://127.0.0.1:${port}`);
+  await logIn(gateway.url, "s3cret password", "ops");
+  expect(readdirSync(folder)).toContain("gateway.db");
+  expect(readdirSync(folder)).not.toContain("password");
+  expect(gateway.text()).toMatch(/Alerts[\s\S]*DATABASE_PATH=\S+gateway\.db node/);
+  expect(gateway.text() + gateway.stderr()).not.toContain("s3cret");
+});
+
+test.each([
+  [["--port", "http"], "Give a number"],
+  [["--public-host", "srt://gw:9000"], "no scheme and no port"],
+  [["--demo"], "cannot be combined with --data-dir"],
+])("serve %j is refused in one line", async (args, message) => {
+  const { code, stderr } = await patchbay(["serve", "--data-dir", temporaryFolder(), ...args]);
+  expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringContaining(message)]]);
+});
+
+async function startDemo() {
+  const temporary = temporaryFolder();
+  const realDatabase = join(temporary, "real.db");
+  const demo = await serve(["--demo"], { TMPDIR: temporary, DATABASE_PATH: realDatabase });
+  const mcp = await connectWith(JSON.parse(/^{$[\s\S]*^}$/m.exec(demo.text())[0]));
+  await expect.poll(() => mcp.data("list_routes")).toMatchObject([{ name: "Demo", status: "processing" }]);
+  const children = childrenOf(demo.process.pid);
+  expect(children.length).toBeGreaterThanOrEqual(2);
+  return { demo, children, temporary };
+}
+
+test("--demo prints a config that connects and a URL that plays, and leaves nothing behind", async () => {
+  const { demo, children, temporary } = await startDemo();
+  const streams = await decodeStreams(/ffplay '(.*)'/.exec(demo.text())[1]);
+  expect(streams).toMatchObject([{ codec_name: "h264", width: 640 }, { codec_name: "aac" }]);
+  expect(readdirSync(temporary)).toEqual([expect.stringMatching(/^patchbay-demo-/)]);
+
+  demo.process.kill("SIGTERM");
+  expect(await demo.exited).toBe(0);
+  expect(stillAlive(children)).toEqual([]);
+  expect(readdirSync(temporary)).toEqual([]);
+});
+
+test("not even the demo's encoder outlives a SIGKILL", async () => {
+  const { demo, children } = await startDemo();
+  demo.process.kill("SIGKILL");
+  await expect.poll(() => stillAlive(children)).toEqual([]);
+});

@@ -1,0 +1,88 @@
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isLoopback } from "@patchbay/http-guard";
+import { CLIENTS } from "@patchbay/tool-registry-mcp/client-config";
+import type { Demo } from "../demo/demo.ts";
+import type { Gateway, GatewayOptions } from "../gateway.ts";
+import { DEFAULT_HOST, mcpUrl } from "../http/urls.ts";
+import { shellWord } from "../shell.ts";
+import { dataPaths } from "../storage/data-folder.ts";
+import { VERSION } from "../version.ts";
+import { configFor, whereItGoes } from "./client-config.ts";
+
+export function runningText(gateway: Gateway, options: GatewayOptions): string {
+  const { url, paths, username } = gateway;
+  const { mediaBind = DEFAULT_HOST } = options;
+  const reach = isLoopback(mediaBind)
+    ? ", for this machine only (--media-bind 0.0.0.0 opens them to encoders)"
+    : "";
+  const signedWith = options.webhookSecret
+    ? "PATCHBAY_WEBHOOK_SECRET"
+    : `the secret in ${paths.webhookSecret}`;
+  const lines = [
+    `Patchbay ${VERSION} is running.`,
+    "",
+    `  MCP      ${mcpUrl(url)}`,
+    `  REST     ${url}/api`,
+    `  Metrics  ${url}/metrics`,
+    `  Login    ${username}, ${passwordText(gateway, options)}`,
+    `  Media    listeners bind ${mediaBind}${reach}`,
+    `  Data     ${paths.database}`,
+  ];
+  if (options.webhookUrl) lines.push(`  Alerts   go to the webhook, signed with ${signedWith}`);
+  return lines.join("\n");
+}
+
+function passwordText({ newPassword, paths }: Gateway, { password }: GatewayOptions): string {
+  if (password) return "with the password in API_AUTH_PASSWORD";
+  // Anything but a terminal may be a log.
+  if (newPassword && process.stdout.isTTY)
+    return `with the new password ${newPassword} (kept in ${paths.password})`;
+  return `with the password in ${paths.password}`;
+}
+
+export async function nextStepsText(gateway: Gateway): Promise<string> {
+  const hasTokens = (await gateway.tokens.list()).length > 0;
+  return [
+    hasTokens
+      ? "To connect another MCP client, create a token and paste the config that this prints:"
+      : "Next, in another terminal, create a token and paste the config that this prints into your MCP client:",
+    "",
+    `  ${commandFor(gateway, "token create my-assistant --client claude-code")}`,
+    "",
+    `Clients: ${CLIENTS.join(", ")}. Ctrl-C stops the gateway.`,
+  ].join("\n");
+}
+
+export function demoText(gateway: Gateway, demo: Demo): string {
+  const config = configFor("claude-code", gateway.url, demo.token);
+  return [
+    `A test pattern is going through the route "Demo". Watch it:`,
+    "",
+    `  ffplay ${shellWord(demo.watchUrl)}`,
+    "",
+    `Token: ${demo.token}`,
+    "",
+    whereItGoes(config),
+    "",
+    config.text,
+    "",
+    `For another client (${CLIENTS.join(", ")}):`,
+    "",
+    `  ${commandFor(gateway, "token create other --client cursor")}`,
+    "",
+    `Then ask: "Is the demo route healthy?" Ctrl-C stops the demo and deletes its data.`,
+  ].join("\n");
+}
+
+/** A command that works as printed: in a clone `patchbay-srt` is not on the PATH, and the data may be elsewhere. */
+function commandFor({ paths }: Gateway, args: string): string {
+  const cli = fileURLToPath(new URL("../cli.js", import.meta.url));
+  const isInstalled = basename(process.argv[1] ?? "") === "patchbay-srt" && !process.env.npm_command;
+  const words = [isInstalled ? "patchbay-srt" : `node ${shellWord(cli)}`, args];
+  if (paths.database !== dataPaths({ dataDir: paths.folder }).database) {
+    words.unshift(`DATABASE_PATH=${shellWord(paths.database)}`);
+  }
+  if (paths.folder !== dataPaths({}).folder) words.push(`--data-dir ${shellWord(paths.folder)}`);
+  return words.join(" ");
+}

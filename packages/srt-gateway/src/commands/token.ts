@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { writeAudit } from "@patchbay/srt-toolkit";
+import type { Token } from "@patchbay/tokens";
+import { CLIENTS } from "@patchbay/tool-registry-mcp/client-config";
+import Table from "cli-table3";
+import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
+import { lastUrl, prepareDataFolder } from "../storage/data-folder.ts";
+import { withStorage } from "../storage/storage.ts";
+import { TOKEN_LEVELS, tokenAudit } from "../token-access.ts";
+import { configFor, whereItGoes } from "./client-config.ts";
+import { commandLineActor, type DataFlags, dataDirOption, existingDatabase, pathsOf } from "./options.ts";
+
+interface CreateFlags extends DataFlags {
+  scope?: string;
+  expires?: string;
+  client?: string;
+  url?: string;
+}
+
+export function addTokenCommands(program: Command): void {
+  const token = program.command("token").description("manage the tokens of MCP clients, also while on air");
+  token
+    .command("create")
+    .description("create a token, and print its secret once")
+    .argument("<name>", "who or what uses it, as the audit log will say")
+    .option("--scope <scope>", `${TOKEN_LEVELS.join(", ")} (default: admin)`)
+    .option("--expires <when>", "a lifetime such as 30d, or a date (default: never)")
+    .option("--client <client>", `print a config for: ${CLIENTS.join(", ")}`)
+    .option("--url <url>", "the gateway's URL in that config (default: where it last ran)", parseUrl)
+    .addOption(dataDirOption())
+    .action(create);
+  token.command("list").description("list the tokens").addOption(dataDirOption()).action(list);
+  token
+    .command("revoke")
+    .description("delete a token, and close its open streams")
+    .argument("<name>", "the token's name or id")
+    .addOption(dataDirOption())
+    .action(revoke);
+}
+
+async function create(name: string, flags: CreateFlags): Promise<void> {
+  const paths = pathsOf(flags);
+  const url = flags.url ?? lastUrl(paths) ?? `http://${DEFAULT_HOST}:${process.env.PORT || DEFAULT_PORT}`;
+  const configWith = (secret?: string) =>
+    flags.client === undefined ? undefined : configFor(flags.client, url, secret);
+  // A mistyped client must fail before there is a token whose secret nobody would see.
+  configWith();
+
+  prepareDataFolder(paths);
+  const token = await withStorage(paths.database, async ({ db, tokens }) => {
+    const token = await tokens.create({ name, scope: flags.scope, expires: flags.expires });
+    await writeAudit(db, tokenAudit(commandLineActor(), { action: "create", token }));
+    return token;
+  });
+  // On stderr, so that `$(patchbay-srt token create NAME)` is the secret or the config alone.
+  console.error(
+    `Created token "${token.name}" (scope ${token.scope}, expires ${timeText(token.expires_at)}) in ${paths.database}.`,
+  );
+  console.error("Its secret is shown only now.");
+  const config = configWith(token.token);
+  if (config) console.error(`\n${whereItGoes(config)}\n`);
+  console.log(config?.text ?? token.token);
+}
+
+async function list(flags: DataFlags): Promise<void> {
+  const { database } = pathsOf(flags);
+  const all = existsSync(database) ? await withStorage(database, ({ tokens }) => tokens.list()) : [];
+  if (all.length === 0) return console.log(`There are no tokens in ${database}.`);
+  const table = new Table({
+    head: ["Name", "Scope", "Created", "Expires", "Last used"],
+    style: { head: [], border: [], compact: true },
+  });
+  table.push(...all.map(rowOf));
+  console.log(table.toString());
+}
+
+async function revoke(nameOrId: string, flags: DataFlags): Promise<void> {
+  await withStorage(existingDatabase(flags), async ({ db, tokens }) => {
+    const named = (await tokens.list()).find(({ name }) => name === nameOrId.trim());
+    const token = await tokens.revoke(named?.id ?? nameOrId.trim());
+    if (!token) throw new Error(`There is no token named "${nameOrId}". "token list" shows the names.`);
+    await writeAudit(db, tokenAudit(commandLineActor(), { action: "revoke", token }));
+    console.log(`Revoked token "${token.name}".`);
+  });
+}
+
+function rowOf({ name, scope, inserted_at, expires_at, last_used_at }: Token): string[] {
+  const hasExpired = expires_at !== null && Date.parse(expires_at) <= Date.now();
+  return [
+    name,
+    scope,
+    timeText(inserted_at),
+    hasExpired ? "expired" : timeText(expires_at),
+    timeText(last_used_at),
+  ];
+}
+
+function timeText(time: string | null): string {
+  return time === null ? "never" : `${time.slice(0, 16).replace("T", " ")} UTC`;
+}
+
+function parseUrl(text: string): string {
+  if (!/^\s*https?:\/\//i.test(text) || !URL.canParse(text)) {
+    throw new InvalidArgumentError("Give a URL such as https://gateway.example.com.");
+  }
+  const { origin, pathname } = new URL(text);
+  return origin + pathname.replace(/(\/mcp)?\/?$/, "");
+}

@@ -1,0 +1,65 @@
+import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { listBinds } from "@patchbay/srt-toolkit";
+import { messageOf } from "../errors.ts";
+import { shellWord } from "../shell.ts";
+import type { DataPaths } from "../storage/data-folder.ts";
+import { tryLock } from "../storage/lock.ts";
+import { assertIntact } from "../storage/sqlite-file.ts";
+import { withStorage } from "../storage/storage.ts";
+import { type Finding, findingsOn } from "./finding.ts";
+import type { RouteBinds } from "./network.ts";
+
+const MEGABYTE = 1_000_000;
+const LOW_SPACE_MB = 500;
+
+export function checkDataFolder({ folder }: DataPaths): Finding {
+  const { ok, warn, fail } = findingsOn("Data folder");
+  const nearest = nearestExisting(folder);
+  const { mode } = statSync(nearest);
+  if (!statSync(nearest).isDirectory())
+    return fail(`${nearest} is not a folder`, "choose another with --data-dir");
+  try {
+    accessSync(nearest, constants.W_OK | constants.X_OK);
+  } catch {
+    return fail(
+      `this user cannot write to ${nearest}`,
+      "run as its owner, or choose another folder with --data-dir",
+    );
+  }
+  const { bavail, bsize } = statfsSync(nearest);
+  const freeMb = Math.floor((bavail * bsize) / MEGABYTE);
+  if (freeMb < LOW_SPACE_MB)
+    return warn(`only ${freeMb} MB are free for ${folder}`, "free some space on that disk");
+  if (nearest !== folder) return ok(`the first start will create ${folder}`);
+  if ((mode & 0o077) !== 0)
+    return warn(`other users can look into ${folder}`, `chmod 700 ${shellWord(folder)}`);
+  return ok(`${folder} is private, with ${freeMb} MB free`);
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
+export interface DatabaseReport {
+  finding: Finding;
+  isRunning: boolean;
+  binds: RouteBinds;
+}
+
+export async function checkDatabase({ database }: DataPaths, mediaBind: string): Promise<DatabaseReport> {
+  const { ok, fail } = findingsOn("Database");
+  const report = { isRunning: false, binds: [] };
+  if (!existsSync(database)) return { ...report, finding: ok(`the first start will create ${database}`) };
+  try {
+    const unlock = tryLock(database);
+    unlock?.();
+    report.isRunning = !unlock;
+    assertIntact(database);
+    const binds = await withStorage(database, ({ db }) => listBinds(db, { mediaBind }));
+    return { ...report, binds, finding: ok(`${database} is intact`) };
+  } catch (error) {
+    const fix = "run as the file's owner with the version that wrote it, or use: patchbay-srt restore FILE";
+    return { ...report, finding: fail(messageOf(error), fix) };
+  }
+}

@@ -1,0 +1,27 @@
+import { UDP_BUFFER_BYTES } from "@patchbay/srt-engine";
+import { type DataPaths, lastUrl } from "../storage/data-folder.ts";
+import { checkDatabase, checkDataFolder } from "./data.ts";
+import { type Finding, findingsOn } from "./finding.ts";
+import { checkHttpPort, checkMediaPorts, checkUdpBuffers } from "./network.ts";
+import { checkFfmpeg, checkSrtLibrary } from "./programs.ts";
+
+interface Addresses {
+  host: string;
+  port: number;
+  mediaBind: string;
+}
+
+/** Checks all that a gateway needs of this machine. It is safe beside one that is on air. */
+export async function examine(paths: DataPaths, { host, port, mediaBind }: Addresses): Promise<Finding[]> {
+  const programs = [checkSrtLibrary(), await checkFfmpeg()];
+  const { finding: database, isRunning, binds } = await checkDatabase(paths, mediaBind);
+  // Trying a running gateway's ports could take one from a route that is about to bind it.
+  const ports = isRunning
+    ? [
+        findingsOn("Ports").ok(
+          `not tried: the gateway at ${lastUrl(paths)} holds them, and get_fleet_health reports on them`,
+        ),
+      ]
+    : [await checkHttpPort(host, port), ...(await checkMediaPorts(mediaBind, binds))];
+  return [...programs, ...ports, await checkUdpBuffers(UDP_BUFFER_BYTES), checkDataFolder(paths), database];
+}

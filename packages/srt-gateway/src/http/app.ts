@@ -1,0 +1,36 @@
+import { type BearerEnv, bearerGuard, hostGuard, noOAuth } from "@patchbay/http-guard";
+import type { McpHandler } from "@patchbay/tool-registry-mcp";
+import { Hono } from "hono";
+import type { Metrics } from "../metrics/metrics.ts";
+import { verifyToken } from "../token-access.ts";
+import { type ApiParts, apiRoutes } from "./api.ts";
+
+interface AppParts extends ApiParts {
+  host: string;
+  allowedHosts: readonly string[];
+  mcp: McpHandler;
+  metrics: Metrics;
+}
+
+/** Every HTTP route of the gateway, and the guard in front of each. */
+export function createApp(parts: AppParts): Hono<BearerEnv> {
+  const { host, allowedHosts, mcp, metrics, tokens, logger } = parts;
+  // Not strict: a URL pasted with a slash at its end means the same.
+  const app = new Hono<BearerEnv>({ strict: false });
+  const needsToken = bearerGuard({ verify: verifyToken(tokens) });
+
+  // Ahead of the Host check, because load balancers dial an address that nobody listed.
+  app.get("/health", (c) => c.json({ status: "ok" }));
+  app.use(hostGuard({ host, allowedHosts }), noOAuth());
+
+  app.all("/mcp", needsToken, (c) => mcp.fetch(c.req.raw, { caller: c.var.caller, signal: c.var.revoked }));
+  app.get("/metrics", needsToken, () => metrics.scrape());
+  app.route("/api", apiRoutes(parts));
+
+  app.notFound((c) => c.json({ error: "Not found" }, 404));
+  app.onError((err, c) => {
+    logger.error({ err, method: c.req.method, path: c.req.path }, "A request failed");
+    return c.json({ error: "Internal error. The gateway's log has the cause." }, 500);
+  });
+  return app;
+}

@@ -1,0 +1,54 @@
+import { once } from "node:events";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { codeOf, messageOf } from "../errors.ts";
+
+export interface Listener {
+  port: number;
+  /** Requests that came earlier have waited for this. */
+  serve(handler: RequestListener): void;
+  /** Drops every connection. It may be called twice. */
+  close(): Promise<void>;
+}
+
+const CAUSES: Record<string, [reason: string, fix: string]> = {
+  EADDRINUSE: ["another program is using that port", "stop it, or choose another port with --port"],
+  EACCES: ["this user may not use that port", "choose one above 1023 with --port"],
+  EADDRNOTAVAIL: ["this machine has no such address", "choose another with --host"],
+};
+
+export class ListenError extends Error {
+  readonly problem: string;
+  readonly fix: string;
+
+  constructor(host: string, port: number, cause: unknown) {
+    const [reason, fix] = CAUSES[codeOf(cause) ?? ""] ?? [messageOf(cause), "check --host and --port"];
+    const problem = `cannot listen on ${host} port ${port}: ${reason}`;
+    super(`${problem}. Fix: ${fix}.`, { cause });
+    this.problem = problem;
+    this.fix = fix;
+  }
+}
+
+/** Takes the port before there is anything to serve, so that a clash shows before any route goes on air. */
+export async function listen(host: string, port: number): Promise<Listener> {
+  let serve: Listener["serve"] = () => {};
+  const handler = new Promise<RequestListener>((resolve) => {
+    serve = resolve;
+  });
+  const server = createServer(async (request, response) => (await handler)(request, response));
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (cause) {
+    throw new ListenError(host, port, cause);
+  }
+  const closed = new Promise<void>((resolve) => server.on("close", resolve));
+  return {
+    port: (server.address() as AddressInfo).port,
+    serve,
+    close() {
+      server.close().closeAllConnections();
+      return closed;
+    },
+  };
+}

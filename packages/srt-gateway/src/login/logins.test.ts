@@ -1,0 +1,39 @@
+import { openSqlite } from "@patchbay/test-support";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { migrateGateway } from "../storage/migrations.ts";
+import { createLogins } from "./logins.ts";
+
+const ADMIN = { user: "admin", password: "first" };
+
+async function database() {
+  const db = openSqlite();
+  await migrateGateway(db);
+  return db;
+}
+
+test("a login is a person for 14 days, and is then cleared away", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2030-01-01T00:00:00Z") });
+  onTestFinished(() => void vi.useRealTimers());
+  const db = await database();
+  const logins = createLogins(db, ADMIN);
+  const secret = await logins.logIn(ADMIN);
+
+  vi.setSystemTime(new Date("2030-01-14T23:59:59Z"));
+  expect((await logins.verify(secret)).caller).toMatchObject({
+    name: "admin",
+    scopes: expect.arrayContaining(["person"]),
+  });
+  vi.setSystemTime(new Date("2030-01-15T00:00:00Z"));
+  expect(await logins.verify(secret)).toBeUndefined();
+  await logins.logIn(ADMIN);
+  expect(await db.selectFrom("logins").selectAll().execute()).toHaveLength(1);
+});
+
+test("a login outlasts a restart, but not a change of password or user", async () => {
+  const db = await database();
+  const secret = await createLogins(db, ADMIN).logIn(ADMIN);
+
+  expect(await createLogins(db, ADMIN).verify(secret)).toBeDefined();
+  expect(await createLogins(db, { ...ADMIN, password: "second" }).verify(secret)).toBeUndefined();
+  expect(await createLogins(db, { ...ADMIN, user: "other" }).verify(secret)).toBeUndefined();
+});

@@ -1,0 +1,51 @@
+import { Counter, Gauge, Registry } from "prom-client";
+
+const ROUTE = ["route_id", "route"];
+const ENDPOINT = [...ROUTE, "kind", "endpoint_id", "endpoint"];
+const CONNECTION = [...ENDPOINT, "peer"];
+
+export type Instruments = ReturnType<typeof createInstruments>;
+
+/** Every metric that `/metrics` serves, empty. */
+export function createInstruments() {
+  const registry = new Registry();
+  const config = (name: string, labelNames: string[], help: string) => ({
+    name: `patchbay_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const gauge = (...args: Parameters<typeof config>) => new Gauge(config(...args));
+  const counter = (...args: Parameters<typeof config>) => new Counter(config(...args));
+
+  return {
+    registry,
+    engineUp: gauge("engine_up", [], "1 while the media engine's process runs."),
+    status: gauge(
+      "route_status",
+      [...ROUTE, "status"],
+      "1 for the route's present status, 0 for the others.",
+    ),
+    switches: counter("route_switches_total", [...ROUTE, "reason"], "Changes of the source on air."),
+    active: gauge("source_active", ENDPOINT, "1 for the source on air."),
+    streamErrors: counter("source_stream_errors_total", [...ENDPOINT, "check"], "ETSI TR 101 290 errors."),
+    flowing: gauge("endpoint_flowing", ENDPOINT, "1 while the endpoint carries media."),
+    connections: gauge("endpoint_connections", ENDPOINT, "Connected peers."),
+    bytes: counter("endpoint_bytes_total", ENDPOINT, "Media received by a source or sent by a destination."),
+    discarded: counter(
+      "endpoint_discarded_packets_total",
+      ENDPOINT,
+      "Packets that the engine itself discarded.",
+    ),
+    rtt: gauge("srt_rtt_seconds", CONNECTION, "Round trip time."),
+    latency: gauge("srt_latency_seconds", CONNECTION, "Negotiated latency."),
+    packets: counter("srt_packets_total", CONNECTION, "Data packets."),
+    lost: counter("srt_lost_packets_total", CONNECTION, "Packets missed at the first try, recovered or not."),
+    retransmitted: counter("srt_retransmitted_packets_total", CONNECTION, "Packets sent again."),
+    dropped: counter(
+      "srt_dropped_packets_total",
+      CONNECTION,
+      "Packets never recovered: these damage the picture.",
+    ),
+  };
+}

@@ -1,0 +1,90 @@
+import type { EndpointSnapshot, RouteSnapshot, SwitchReason } from "@patchbay/srt-engine";
+import type { CatalogEntry, SrtToolkit } from "@patchbay/srt-toolkit";
+import { createInstruments, type Instruments } from "./instruments.ts";
+
+const STATUSES = ["stopped", "starting", "processing", "reconnecting", "restarting", "failed"];
+const NO_SWITCHES: Record<SwitchReason, number> = {
+  manual: 0,
+  primary_recovered: 0,
+  zero_bitrate: 0,
+  reconnecting: 0,
+  failed: 0,
+};
+
+type Labels = Record<string, string>;
+
+export interface Metrics {
+  scrape(): Promise<Response>;
+  stop(): void;
+}
+
+/** Serves the engine's live figures in Prometheus's text format. */
+export function startMetrics({ engine, catalog }: Pick<SrtToolkit, "engine" | "catalog">): Metrics {
+  const switches = new Map<string, typeof NO_SWITCHES>();
+  const stop = engine.subscribe((event) => {
+    if (event.type === "status" && event.to === null) switches.delete(event.routeId);
+    if (event.type !== "switch") return;
+    const counts = switches.get(event.routeId) ?? NO_SWITCHES;
+    switches.set(event.routeId, { ...counts, [event.reason]: counts[event.reason] + 1 });
+  });
+
+  async function scrape(): Promise<Response> {
+    // New for each scrape, so that a deleted route or a peer that has left is in no later one.
+    const instruments = createInstruments();
+    instruments.engineUp.set(Number(engine.pid !== undefined));
+    for (const route of await catalog()) {
+      const labels = { route_id: route.id, route: route.name };
+      const live = engine.snapshot(route.id);
+      for (const status of STATUSES) {
+        instruments.status.set({ ...labels, status }, Number(status === (live?.status ?? "stopped")));
+      }
+      // Zeros too: Prometheus sees no increase in a counter that first appears at 1.
+      for (const [reason, count] of Object.entries(switches.get(route.id) ?? NO_SWITCHES)) {
+        instruments.switches.inc({ ...labels, reason }, count);
+      }
+      if (live) measureEndpoints(instruments, route, live);
+    }
+    const { registry } = instruments;
+    return new Response(await registry.metrics(), { headers: { "Content-Type": registry.contentType } });
+  }
+
+  return { scrape, stop };
+}
+
+function measureEndpoints(instruments: Instruments, route: CatalogEntry, live: RouteSnapshot): void {
+  const names = new Map(route.endpoints.map(({ id, name }) => [id, name]));
+  const labelsOf = (kind: string, id: string) => {
+    return { route_id: route.id, route: route.name, kind, endpoint_id: id, endpoint: names.get(id) ?? "" };
+  };
+  for (const source of live.sources) {
+    const labels = labelsOf("source", source.id);
+    instruments.active.set(labels, Number(source.id === live.activeSourceId));
+    for (const [check, count] of Object.entries(source.stream?.errors ?? {})) {
+      instruments.streamErrors.inc({ ...labels, check }, count);
+    }
+    measureEndpoint(instruments, labels, source);
+  }
+  for (const destination of live.destinations) {
+    measureEndpoint(instruments, labelsOf("destination", destination.id), destination);
+  }
+}
+
+function measureEndpoint(instruments: Instruments, labels: Labels, endpoint: EndpointSnapshot): void {
+  instruments.flowing.set(labels, Number(endpoint.state === "flowing"));
+  instruments.connections.set(labels, endpoint.connections.length);
+  instruments.bytes.inc(labels, endpoint.bytes);
+  instruments.discarded.inc(labels, endpoint.droppedPackets);
+  for (const { address, port, srt } of endpoint.connections) {
+    if (!srt) continue;
+    const connection = {
+      ...labels,
+      peer: address.includes(":") ? `[${address}]:${port}` : `${address}:${port}`,
+    };
+    instruments.rtt.set(connection, srt.rttMs / 1000);
+    instruments.latency.set(connection, srt.negotiatedLatencyMs / 1000);
+    instruments.packets.inc(connection, srt.packets);
+    instruments.lost.inc(connection, srt.lostPackets);
+    instruments.retransmitted.inc(connection, srt.retransmittedPackets);
+    instruments.dropped.inc(connection, srt.droppedPackets);
+  }
+}

@@ -1,0 +1,25 @@
+import { existsSync, realpathSync } from "node:fs";
+import { DatabaseSync } from "@photostructure/sqlite";
+import { messageOf } from "../errors.ts";
+import { createPrivateFile } from "./sqlite-file.ts";
+
+/** Long enough to outlast `doctor`, which takes the lock for a moment to see whether it is held. */
+const WAIT_MS = 250;
+
+/**
+ * Claims a database for one gateway, and returns the release; undefined if another holds it. The claim is
+ * a kernel lock, taken through SQLite, so it ends with its process and is never stale.
+ */
+export function tryLock(databasePath: string): (() => void) | undefined {
+  const path = `${existsSync(databasePath) ? realpathSync(databasePath) : databasePath}.lock`;
+  createPrivateFile(path);
+  const sqlite = new DatabaseSync(path, { timeout: WAIT_MS });
+  try {
+    sqlite.exec("pragma journal_mode = memory; begin exclusive");
+    return () => sqlite.close();
+  } catch (cause) {
+    sqlite.close();
+    if (messageOf(cause).includes("database is locked")) return undefined;
+    throw new Error(`Cannot lock ${path}: ${messageOf(cause)}.`, { cause });
+  }
+}
