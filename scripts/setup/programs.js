@@ -21,6 +21,12 @@ export const GATEWAY_PROGRAMS = [
 export const TEST_PROGRAMS = [
   ...GATEWAY_PROGRAMS,
   program("srt-live-transmit", { apt: ["srt-tools"], brew: ["srt"] }),
+  {
+    name: "GStreamer with its SRT plugin",
+    isPresent: () => spawnSync("gst-inspect-1.0", ["--exists", "srtsrc"]).status === 0,
+    apt: ["gstreamer1.0-tools", "gstreamer1.0-plugins-bad"],
+    brew: ["gstreamer"],
+  },
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
   program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),
 ];

@@ -1,6 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import { constants, setPriority } from "node:os";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ToolError } from "@patchbay/tool-registry";
@@ -11,7 +10,7 @@ type Program = "ffmpeg" | "ffprobe";
 export const FROM_STDIN = ["-protocol_whitelist", "pipe", "-f", "mpegts", "-i", "pipe:0"];
 
 /** How long a program may take to finish once its input has ended. */
-const GRACE_MS = 2000;
+const GRACE_MS = 3000;
 
 /** Starts a program that never gets a user's text as an argument. It ends with the gateway, as its pipes close. */
 export async function startProgram(
@@ -45,8 +44,6 @@ export async function readStream({ program, args, stream, until }: Reading) {
   let bytes = 0;
   try {
     const child = await startProgram(program, args, kill.signal);
-    // Looking at a stream must never take the CPU from moving one.
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     const endInput = () => {
       stream.unpipe(child.stdin);
       child.stdin.end();

@@ -1,0 +1,6 @@
+import { expect, test } from "vitest";
+import * as toolkit from "./index.ts";
+
+test("exports", () => {
+  expect(Object.keys(toolkit).sort()).toMatchInlineSnapshot();
+});

@@ -1,0 +1,108 @@
+import { networkInterfaces } from "node:os";
+import { freeUdpPort } from "@patchbay/test-support";
+import { expect, test, vi } from "vitest";
+import { listener, startTestToolkit, udp } from "../../test/toolkit.ts";
+import { clearProtection } from "../index.ts";
+
+const [LOOPBACK] = Object.entries(networkInterfaces()).find(([, addresses]) => addresses[0].internal);
+
+/** A route on air, with the calls that would interrupt it and some that would not. */
+async function onAir(fields?) {
+  const toolkit = await startTestToolkit();
+  const alias = await toolkit.data("create_interface", {
+    interface: { sys_name: LOOPBACK, ip: "127.0.0.1" },
+  });
+  const { route, route_id, source_id, destination_id } = await toolkit.routeOnAir({
+    ...fields,
+    sources: [listener(await freeUdpPort(), { name: "Backup" })],
+    destinations: [udp(await freeUdpPort(), { name: "Feed", interface_sys_name: LOOPBACK })],
+  });
+  const states = async () =>
+    (await toolkit.data("list_destinations", { route_id })).map(({ state }) => state);
+  await expect.poll(states).toEqual(["flowing", "flowing"]);
+  const [{ connection_id }] = (await toolkit.data("list_connections", { route_id })).connections;
+  const backup = { route_id, source_id: route.sources[1].id };
+  const source = (fields) => ["update_source", { route_id, source_id, source: fields }];
+  const interrupting = [
+    ["stop_route", { route_id }],
+    ["restart_route", { route_id }],
+    ["delete_route", { route_id }],
+    ["delete_source", { route_id, source_id }],
+    ["delete_destination", { route_id, destination_id }],
+    ["update_destination", { route_id, destination_id, destination: { enabled: false } }],
+    source({ latency: 500 }),
+    source({ limit_access: true, denied_list: ["127.0.0.0/8"] }),
+    ["switch_route_source", backup],
+    ["disconnect_caller", { route_id, connection_id }],
+    ["update_interface", { interface_id: alias.id, interface: { ip: "127.0.0.2" } }],
+  ];
+  const harmless = [
+    source({ name: "Main camera", limit_access: true, allowed_list: ["127.0.0.1"] }),
+    ["update_source", { ...backup, source: { latency: 500 } }],
+    ["delete_source", backup],
+    ["create_destination", { route_id, destination: listener(await freeUdpPort()) }],
+    ["update_route", { route_id, route: { backup_mode: "active" } }],
+    ["start_route", { route_id }],
+  ];
+  const stillOnAir = async () =>
+    expect((await toolkit.data("list_connections", { route_id })).connections).toMatchObject([
+      { connection_id },
+    ]);
+  return { ...toolkit, route_id, interrupting, harmless, stillOnAir };
+}
+
+test("whatever would interrupt a stream asks first, and nothing else does", async () => {
+  const { as, route_id, interrupting, harmless, stillOnAir, data } = await onAir();
+  const confirm = vi.fn(async () => false);
+  const before = await data("get_route", { route_id });
+  for (const [tool, args] of interrupting) {
+    expect(await as("admin", { confirm }).refusal(tool, args), tool).toEqual({
+      error: expect.stringContaining("did not confirm"),
+    });
+  }
+  expect(confirm.mock.calls[6]).toEqual([
+    'Route "Studio" is on air. This will reconnect its source "Camera". Go ahead?',
+  ]);
+  expect(await data("get_route", { route_id })).toEqual(before);
+
+  confirm.mockClear();
+  for (const [tool, args] of harmless) await as("admin", { confirm }).data(tool, args);
+  expect(confirm).not.toHaveBeenCalled();
+  await stillOnAir();
+  expect(await as("admin", { confirm: async () => true }).data("stop_route", { route_id })).toMatchObject({
+    status: "stopped",
+  });
+});
+
+test("a protected route refuses all of it, until a person clears the flag", async () => {
+  const { as, data, refusal, route_id, interrupting, harmless, stillOnAir } = await onAir({
+    protected: true,
+  });
+  for (const [tool, args] of interrupting) {
+    expect((await as("person", { confirm: async () => true }).refusal(tool, args)).error, tool).toMatch(
+      /is protected/,
+    );
+  }
+  for (const [tool, args] of harmless) await data(tool, args);
+  await stillOnAir();
+
+  for (const value of [false, null]) {
+    expect((await refusal("update_route", { route_id, route: { protected: value } })).error).toMatch(
+      /Only a person/,
+    );
+  }
+  await as("person").data("update_route", { route_id, route: { protected: false } });
+  // A client that cannot be asked works as with HydraSRT.
+  await data("stop_route", { route_id });
+});
+
+test("the command line clears the flag by name, unless the name is ambiguous", async () => {
+  const { db, data, refusal, createRoute } = await startTestToolkit();
+  const { id } = await createRoute({ protected: true });
+  expect((await refusal("delete_route", { route_id: id })).error).toMatch(/is protected/);
+  expect(await clearProtection(db, "Studio")).toEqual({ id, name: "Studio" });
+  expect((await data("get_route", { route_id: id })).protected).toBe(false);
+  await createRoute();
+  await expect(clearProtection(db, "Studio")).rejects.toThrow(id);
+  await expect(clearProtection(db, "Hall")).rejects.toThrow(/No route/);
+});

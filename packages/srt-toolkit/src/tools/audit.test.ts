@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { listener, startTestToolkit } from "../../test/toolkit.ts";
+
+test("every write is recorded under its caller's name, with no secret", async () => {
+  const { db, as, data, refusal, createRoute, logs } = await startTestToolkit();
+  const sources = [
+    { url: "srt://:9000?passphrase=SECRET-one-1" },
+    listener(9001, { streamid: "SECRET-two" }),
+  ];
+  const {
+    id: route_id,
+    sources: [{ id: source_id }],
+  } = await createRoute({ sources });
+  await data("update_source", {
+    route_id,
+    source_id,
+    source: JSON.stringify({ passphrase: "SECRET-three", latency: 300 }),
+  });
+  await refusal("update_source", { route_id, source_id, source: { passphase: "SECRET-four" } });
+  await data("get_route", { route_id });
+  await data("get_connect_info", { route_id, reveal: true });
+  await as("operate").data("stop_route", { route_id });
+
+  const rows = await db.selectFrom("history_audit").selectAll().orderBy("id").execute();
+  expect(rows).toMatchObject([
+    { actor: "the admin", action: "create_route", route_id },
+    {
+      actor: "the admin",
+      action: "update_source",
+      route_id,
+      details_json: expect.stringContaining('"latency":300'),
+    },
+    { actor: "the admin", action: "reveal_passphrase", route_id },
+    { actor: "the operate", action: "stop_route", route_id },
+  ]);
+  expect(JSON.stringify([rows, logs])).not.toContain("SECRET");
+});
