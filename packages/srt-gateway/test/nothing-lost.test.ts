@@ -48,7 +48,7 @@ test("a backup made on air restores routes, secrets, tokens and history in a new
   const mcp = await gateway.connect({ token });
   const { route, port, output } = await routeOnAir(mcp, { tags: ["news"] });
   const destination = srtListener(await freeUdpPort(), { passphrase: "kept in the backup" });
-  const { id: destination_id } = await mcp.data("create_destination", { route_id: route.id, destination });
+  const { id: endpoint_id } = await mcp.data("create_destination", { route_id: route.id, destination });
   const connection = () => gateway.toolkit.engine.snapshot(route.id).sources[0].connections[0].id;
   const before = connection();
 
@@ -74,7 +74,7 @@ test("a backup made on air restores routes, secrets, tokens and history in a new
     name: "Cam 1",
     tags: ["news"],
   });
-  const info = await again.data("get_connect_info", { route_id: route.id, destination_id, reveal: true });
+  const info = await again.data("get_connect_info", { route_id: route.id, endpoint_id, reveal: true });
   expect(JSON.stringify(info)).toContain("kept in the backup");
   expect((await auditOf(again)).map(({ action }) => action)).toEqual([
     "login",
