@@ -1,23 +1,26 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { BlockList, isIPv4 } from "node:net";
+import { isIP, isIPv4 } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
+import ipaddr from "ipaddr.js";
 import type { Refusal } from "./snapshot.ts";
 import type { SrtListenerSpec } from "./spec.ts";
 
-const familyOf = (ip: string): "ipv4" | "ipv6" => (isIPv4(ip) ? "ipv4" : "ipv6");
+type Range = [network: ipaddr.IPv4 | ipaddr.IPv6, prefix: number];
 
-function addressList(entries: string[]): BlockList {
-  const list = new BlockList();
-  for (const entry of entries) {
-    const [, ip = "", prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(entry) ?? [];
-    try {
-      if (prefix === undefined) list.addAddress(ip, familyOf(ip));
-      else list.addSubnet(ip, Number(prefix), familyOf(ip));
-    } catch {
-      throw new Error(`${JSON.stringify(entry)} is no IP address or CIDR range`);
-    }
-  }
-  return list;
+function parseRange(entry: string): Range {
+  const [, ip = "", prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(entry) ?? [];
+  const bits = isIPv4(ip) ? 32 : 128;
+  const length = Number(prefix ?? bits);
+  if (!isIP(ip) || length > bits) throw new Error(`${JSON.stringify(entry)} is no IP address or CIDR range`);
+  // An IPv4 range may be written in its IPv6 form.
+  const network = length >= bits - 32 ? ipaddr.process(ip) : ipaddr.parse(ip);
+  return [network, network.kind() === "ipv4" ? length - (bits - 32) : length];
+}
+
+/** A range holds addresses of its own family only. */
+function holds(ranges: Range[], address: string): boolean {
+  const ip = ipaddr.process(address);
+  return ranges.some(([network, prefix]) => network.kind() === ip.kind() && ip.match(network, prefix));
 }
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
@@ -38,11 +41,11 @@ export type Admission = (address: string, streamId: string | null) => Refusal["r
 
 /** Throws for a list entry that is no address or range. */
 export function admissionFor({ allow = [], deny = [], streamId: wanted }: SrtListenerSpec): Admission {
-  const allowed = addressList(allow);
-  const denied = addressList(deny);
+  const allowed = allow.map(parseRange);
+  const denied = deny.map(parseRange);
   return (address, streamId) => {
-    if (denied.check(address, familyOf(address))) return "denied_list";
-    if (allow.length > 0 && !allowed.check(address, familyOf(address))) return "not_in_allowed_list";
+    if (holds(denied, address)) return "denied_list";
+    if (allow.length > 0 && !holds(allowed, address)) return "not_in_allowed_list";
     if (!wanted) return undefined;
     // Some callers send the id with the URL's escapes still in it.
     const forms = streamId === null ? [] : [streamId, percentDecode(streamId)];

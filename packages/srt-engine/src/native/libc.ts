@@ -44,18 +44,14 @@ export const OPTION = {
   receiveBuffer: [SOCKET, pick(8, 0x1002)],
   receiveTimeout: [SOCKET, pick(20, 0x1006)],
   timestamp: [SOCKET, pick(29, 0x400)],
+  linuxInterface: [SOCKET, 62],
   linuxMemoryInfo: [SOCKET, 55],
   ipv6Only: [IPV6, pick(26, 27)],
 } as const;
 
 export const MULTICAST_OPTION = {
-  4: { interface: [IP, pick(32, 9)], hops: [IP, pick(33, 10)], join: [IP, pick(35, 12)], linuxAll: [IP, 49] },
-  6: {
-    interface: [IPV6, pick(17, 9)],
-    hops: [IPV6, pick(18, 10)],
-    join: [IPV6, pick(20, 12)],
-    linuxAll: [IPV6, 29],
-  },
+  4: { interface: [IP, pick(32, 9)], hops: [IP, pick(33, 10)], join: [IP, pick(35, 12)] },
+  6: { interface: [IPV6, pick(17, 9)], hops: [IPV6, pick(18, 10)], join: [IPV6, pick(20, 12)] },
 } as const;
 
 /** The error of the system call that has just failed, with Node's `code`. */

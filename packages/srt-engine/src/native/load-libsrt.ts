@@ -14,7 +14,7 @@ export function loadLibsrt(): LibraryHandle {
     try {
       return koffi.load(name);
     } catch (error) {
-      failures.push((error as Error).message);
+      failures.push(`${name}: ${(error as Error).message}`);
     }
   }
   throw new Error(`libsrt 1.5 does not load (${failures[0]}). Install it with: ${INSTALL_COMMAND}`);

@@ -18,7 +18,7 @@ export function joinGroup(socket: UdpSocket, group: string, interfaceName: strin
   const options = MULTICAST_OPTION[socket.family];
   socket.set(OPTION.reuseAddress, 1);
   // Linux would also deliver what other sockets joined on other interfaces.
-  if (LINUX) socket.set(options.linuxAll, 0);
+  if (LINUX && interfaceName) socket.set(OPTION.linuxInterface, interfaceIndex(interfaceName));
   socket.set(options.join, groupRequest(group, interfaceName));
 }
 

@@ -24,9 +24,20 @@ export function toSockaddr({ host, port }: Address): Buffer {
   return sockaddr;
 }
 
+const holdsIpv4 = (sockaddr: Buffer): boolean => sockaddr[LINUX ? 0 : 1] === AF_INET;
+
 /** An IPv4 peer of a dual-stack socket comes back as plain IPv4. */
 export function fromSockaddr(sockaddr: Buffer): Address {
-  const isIpv4 = sockaddr[LINUX ? 0 : 1] === AF_INET;
-  const ip = ipaddr.fromByteArray([...(isIpv4 ? sockaddr.subarray(4, 8) : sockaddr.subarray(8, 24))]);
+  const ip = ipaddr.fromByteArray([
+    ...(holdsIpv4(sockaddr) ? sockaddr.subarray(4, 8) : sockaddr.subarray(8, 24)),
+  ]);
   return { host: ipaddr.process(ip.toString()).toString(), port: sockaddr.readUInt16BE(2) };
+}
+
+export function isSameSockaddr(a: Buffer, b: Buffer): boolean {
+  const end = holdsIpv4(a) ? 8 : SOCKADDR_BYTES;
+  for (let at = 0; at < end; at += 2) {
+    if (a.readUInt16LE(at) !== b.readUInt16LE(at)) return false;
+  }
+  return true;
 }

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { isIPv6 } from "node:net";
 import { OPTION } from "../native/libc.ts";
 import { isMulticast, joinGroup } from "../native/multicast.ts";
-import { fromSockaddr, SOCKADDR_BYTES } from "../native/sockaddr.ts";
+import { fromSockaddr, isSameSockaddr, SOCKADDR_BYTES } from "../native/sockaddr.ts";
 import { datagram, UdpSocket } from "../native/udp-socket.ts";
 import type { ConnectionSnapshot } from "../snapshot.ts";
 import { type Address, UDP_BUFFER_BYTES, type UdpSourceSpec } from "../spec.ts";
@@ -85,10 +84,7 @@ export class UdpInput implements Input {
   #listen(local: Address): void {
     const { multicastInterface } = this.#spec;
     const joins = isMulticast(local.host);
-    // A link-local group can only be bound together with its interface.
-    const needsZone = joins && multicastInterface && isIPv6(local.host) && !local.host.includes("%");
-    const host = needsZone ? `${local.host}%${multicastInterface}` : local.host;
-    this.#socket = new UdpSocket({ host, port: local.port }, (socket) => {
+    this.#socket = new UdpSocket(local, (socket) => {
       socket.set(OPTION.receiveBuffer, UDP_BUFFER_BYTES);
       socket.set(OPTION.timestamp, 1);
       if (joins) joinGroup(socket, local.host, multicastInterface);
@@ -107,7 +103,7 @@ export class UdpInput implements Input {
   }
 
   #admit(time: number): boolean {
-    if (this.#sender && this.#isSameSender()) return true;
+    if (this.#sender && isSameSockaddr(datagram.sender, this.#senderSockaddr)) return true;
     if (this.#sender && !this.#consumer.isAbandoned(time)) return false;
     datagram.sender.copy(this.#senderSockaddr);
     const peer = fromSockaddr(datagram.sender);
@@ -123,15 +119,6 @@ export class UdpInput implements Input {
     this.#consumer.restart();
     this.#ledger.enter("waiting");
     this.#ledger.log("INFO", `Receiving from ${describe(peer)}.`);
-    return true;
-  }
-
-  #isSameSender(): boolean {
-    // IPv4 fills the first 8 bytes. IPv6 has a flow label there, which may vary, and its address after.
-    const isIpv4 = this.#socket?.family === 4;
-    for (let at = 2; at < (isIpv4 ? 8 : 24); at += at === 3 && !isIpv4 ? 5 : 1) {
-      if (datagram.sender[at] !== this.#senderSockaddr[at]) return false;
-    }
     return true;
   }
 

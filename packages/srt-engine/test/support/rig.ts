@@ -57,6 +57,7 @@ export class Rig {
     return {
       id,
       first: await engine.setRoute(spec),
+      spec: () => spec,
       snapshot,
       endpoint,
       events: (type) => events.filter((event) => event.type === type),
@@ -74,6 +75,13 @@ export class Rig {
     const exited = once(child, "close");
     this.onFinished(() => child.kill("SIGKILL") && exited);
     return Object.assign(child, { exited });
+  }
+
+  /** ffmpeg, live, for at most a minute. Without `video` it sends audio alone. */
+  encoder(url, video) {
+    const picture = `-re -f lavfi -i ${video} -c:v libx264 -preset ultrafast -tune zerolatency -threads 1 -g 12`;
+    const args = `-nostdin -v error -re -f lavfi -i sine ${video ? picture : ""} -t 60 -c:a aac -f mpegts ${url}`;
+    return this.program("ffmpeg", args.split(/ +/));
   }
 
   async socket({ port = 0, host = LOOPBACK } = {}) {
@@ -120,6 +128,16 @@ export class Rig {
         return until(() => datagrams.length >= wanted);
       },
     };
+  }
+
+  /** A route on air from a UDP feed, with a healthy SRT viewer whose stream must stay whole. */
+  async liveRoute(destinations = [], options = {}) {
+    const [input, output] = await ports(2);
+    const route = await this.route([udpIn("in", input)], [listener("out", output, options), ...destinations]);
+    const viewer = await this.srtReceiver(output, options.streamId && `streamid=${options.streamId}`);
+    const feed = await this.feed([input]);
+    await viewer.gets(10);
+    return { route, viewer, feed, input, output };
   }
 
   /** srt-live-transmit, which sends on what reaches its UDP `port`. */

@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import * as engine from "./index.ts";
+
+test("the public names", () => {
+  expect(Object.keys(engine).sort()).toMatchInlineSnapshot(`
+    [
+      "MAX_RECEIVERS",
+      "UDP_BUFFER_BYTES",
+      "checkLibsrt",
+      "reconnects",
+      "startEngine",
+    ]
+  `);
+});

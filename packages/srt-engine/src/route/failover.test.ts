@@ -1,0 +1,118 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { decide, isDelivering } from "./failover.ts";
+import { Pulse } from "./pulse.ts";
+
+const TICK_MS = 10;
+const RUNS = { seed: 5, numRuns: 150 };
+
+const specs = fc.record({
+  mode: fc.constantFrom("active", "passive", "disabled"),
+  switchAfterMs: fc.integer({ min: 50, max: 1500 }),
+  cooldownMs: fc.integer({ min: 0, max: 20_000 }),
+  primaryStableMs: fc.integer({ min: 0, max: 4000 }),
+});
+const outages = fc.array(fc.tuple(fc.nat(15_000), fc.nat(6000)), { maxLength: 4 });
+const timelines = fc.array(outages, { minLength: 1, maxLength: 4 });
+const isUp = (downs) => (now) => !downs.some(([from, length]) => now >= from && now < from + length);
+
+/** Plays 20 s in which each source delivers whenever its function says so, and returns the switches. */
+function play(spec, deliverers, onTick = () => {}) {
+  const sources = deliverers.map(() => ({ pulse: new Pulse(), lossReason: "zero_bitrate" }));
+  const state = { spec, sources, active: sources[0], switchedAt: Number.NEGATIVE_INFINITY };
+  const switches = [];
+  for (let now = 0; now < 20_000; now += TICK_MS) {
+    for (const [index, source] of sources.entries()) {
+      if (deliverers[index](now)) source.pulse.beat(now, spec.switchAfterMs);
+      source.lastDataAt = source.pulse.lastAt;
+      source.steadySince = source.pulse.steadySince;
+      source.toleranceMs = source.pulse.tolerance(spec.switchAfterMs);
+    }
+    const decision = decide(state, now);
+    if (decision) {
+      const { to, reason } = decision;
+      const sinceLastMs = now - state.switchedAt;
+      switches.push({
+        now,
+        reason,
+        sinceLastMs,
+        from: { ...state.active },
+        to: { ...to },
+        index: sources.indexOf(to),
+      });
+      Object.assign(state, { active: to, switchedAt: now });
+    }
+    onTick(state, now);
+  }
+  return switches;
+}
+
+test("every switch obeys the mode, the threshold, the cooldown and the stable time", () => {
+  const property = fc.property(specs, timelines, (spec, downs) => {
+    for (const { now, reason, sinceLastMs, from, to, index } of play(spec, downs.map(isUp))) {
+      expect(spec.mode).not.toBe("disabled");
+      expect(isDelivering(to, now)).toBe(true);
+      if (reason === "primary_recovered") {
+        expect([spec.mode, index]).toEqual(["active", 0]);
+        expect(sinceLastMs).toBeGreaterThanOrEqual(spec.cooldownMs);
+        expect(now - to.steadySince).toBeGreaterThanOrEqual(spec.primaryStableMs);
+      } else {
+        expect(now - from.lastDataAt).toBeGreaterThan(spec.switchAfterMs);
+      }
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+test("a route never stays on a dead source beside one that delivers steadily", () => {
+  const switching = specs.filter(({ mode }) => mode !== "disabled");
+  const property = fc.property(switching, timelines, (spec, downs) => {
+    play(spec, downs.map(isUp), ({ sources, active }, now) => {
+      const hasSteadyOther = sources.some(
+        (source) => source.lastDataAt === now && now - source.steadySince >= 1000,
+      );
+      if (hasSteadyOther && !isDelivering(active, now)) throw new Error(`Off air at ${now} ms`);
+    });
+  });
+  fc.assert(property, RUNS);
+});
+
+test("sources that fail and return together cause no switch", () => {
+  const property = fc.property(specs, outages, fc.constantFrom(0, 10, 20), (spec, downs, skewMs) => {
+    const aligned = downs.map(([from, length]) => [from + 1000, length]);
+    expect(play(spec, [isUp(aligned), (now) => isUp(aligned)(now + skewMs)])).toEqual([]);
+  });
+  fc.assert(property, RUNS);
+});
+
+test("a primary with any rhythm of up to a second keeps the air", () => {
+  const property = fc.property(specs, fc.integer({ min: 1, max: 100 }), (spec, ticks) => {
+    expect(play(spec, [(now) => now % (ticks * TICK_MS) === 0, () => true])).toEqual([]);
+  });
+  fc.assert(property, RUNS);
+});
+
+const ACTIVE = { mode: "active", switchAfterMs: 100, cooldownMs: 0, primaryStableMs: 2000 };
+const summary = (switches) => switches.map(({ now, index, reason }) => [now, index, reason]);
+
+test("a primary that turns bursty is left once, and then trusted", () => {
+  const switches = play(ACTIVE, [(now) => now < 3000 || now % 400 === 0, () => true]);
+  expect(switches.map(({ index }) => index)).toEqual([1, 0]);
+});
+
+test("one outage does not slow the answer to the next", () => {
+  const primary = isUp([
+    [2000, 900],
+    [6000, 20_000],
+  ]);
+  expect(summary(play(ACTIVE, [primary, () => true]))).toEqual([
+    [2100, 1, "zero_bitrate"],
+    [4900, 0, "primary_recovered"],
+    [6100, 1, "zero_bitrate"],
+  ]);
+});
+
+test("the next live source in order takes over, wrapping around", () => {
+  const deliverers = [isUp([[2000, 1000]]), () => false, isUp([[5000, 20_000]]), isUp([[8000, 20_000]])];
+  expect(play({ ...ACTIVE, mode: "passive" }, deliverers).map(({ index }) => index)).toEqual([2, 3, 0]);
+});

@@ -1,0 +1,57 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { describe, test } from "vitest";
+
+const SUPPORT = fileURLToPath(new URL("./support", import.meta.url));
+
+/** Runs a scenario of support/isolated.ts with its own network and its own name server. */
+async function isolated(...scenario) {
+  const script = 'mount --bind resolv.conf /etc/resolv.conf && PATH="$PATH:/usr/sbin:/sbin" exec "$@"';
+  const command = ["sh", "-c", script, "sh", process.execPath, "isolated.ts", ...scenario];
+  const options = { cwd: SUPPORT, timeout: 40_000, killSignal: "SIGKILL" };
+  const { stdout } = await promisify(execFile)(
+    "unshare",
+    ["--map-root-user", "--net", "--mount", ...command],
+    options,
+  );
+  return JSON.parse(stdout);
+}
+
+describe.concurrent("in a network of its own", () => {
+  test.for([
+    ["239.1.1.1", "239.1.1.2"],
+    ["ff15::1", "ff12::2"],
+  ])("a source hears only its group %s, on its interface", async ([first, second], { expect }) => {
+    const { heard, absent } = await isolated("multicast", first, second);
+
+    expect(heard).toEqual([
+      [`${first} on red`],
+      [`${first} on blue`],
+      [`${second} on red`],
+      [`${first} on red`],
+    ]);
+    expect(absent).toEqual({
+      code: "bind_failed",
+      message: expect.stringContaining("there is no interface green"),
+    });
+  });
+
+  test("a name server that does not answer stalls no stream", async ({ expect }) => {
+    expect(await isolated("slowDns")).toEqual({
+      state: "connecting",
+      meanwhile: null,
+      problem: { code: "unknown_host", message: "The host name slow.test does not resolve." },
+    });
+  });
+
+  test(":: takes IPv4 callers too, and addresses out of reach are reported", async ({ expect }) => {
+    expect(await isolated("wildcardAndUnreachable")).toEqual({
+      peer: "10.0.0.1",
+      problems: [
+        { code: "send_failed", message: "Cannot send to 10.9.9.9:5000: network is unreachable." },
+        { code: "bind_failed", message: "Cannot open 10.9.9.9:5000: address not available." },
+      ],
+    });
+  });
+});

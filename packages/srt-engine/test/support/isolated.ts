@@ -1,0 +1,118 @@
+// Runs inside the network and mount namespaces that isolated.test.ts makes. Nothing here can leave them.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { networkInterfaces } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import { startEngine } from "../../src/index.ts";
+
+assert.deepEqual(networkInterfaces(), {}, "This program needs a network namespace of its own.");
+execSync("ip link set lo up");
+for (const [index, name] of ["red", "blue"].entries()) {
+  execSync(`ip link add ${name} type veth peer name ${name}-end && ip link set ${name}-end up`);
+  execSync(`ip addr add 10.0.${index}.1/24 dev ${name} && ip addr add fd00:${index}::1/64 dev ${name} nodad`);
+  execSync(`ip link set ${name} up`);
+}
+
+async function bind(port) {
+  const socket = createSocket("udp4");
+  await once(socket.bind(port, "127.0.0.1"), "listening");
+  return socket;
+}
+
+async function until(condition) {
+  while (!condition()) await delay(10);
+}
+
+const engine = await startEngine({ logger: console });
+const failover = { mode: "passive", switchAfterMs: 500, cooldownMs: 0, primaryStableMs: 0 };
+const local = (port) => ({ host: "127.0.0.1", port });
+const route = (id, source, destination) =>
+  engine.setRoute({
+    id,
+    failover,
+    sources: [{ id: "in", protocol: "udp", ...source }],
+    destinations: [{ id: "out", protocol: "udp", ...destination }],
+  });
+let nextPort = 6000;
+
+/** A route that sends `text` to `destination` every 10 ms. */
+async function send(text, destination) {
+  const port = nextPort++;
+  await route(text, { bind: local(port) }, destination);
+  const socket = await bind(0);
+  setInterval(() => socket.send(text, port, "127.0.0.1"), 10);
+}
+
+/** A route from `source`, and the texts that come out of it. */
+async function hear(source) {
+  const port = nextPort++;
+  const texts = [];
+  (await bind(port)).on("message", (text) => texts.push(String(text)));
+  await route(`hear ${port}`, source, { peer: local(port) });
+  return texts;
+}
+
+const scenarios = {
+  async multicast(first, second) {
+    const paths = [
+      [first, "red"],
+      [first, "blue"],
+      [second, "red"],
+    ].map(([host, multicastInterface]) => ({ address: { host, port: 5000 }, multicastInterface }));
+    const heard = await Promise.all(
+      [...paths, paths[0]].map(({ address, ...on }) => hear({ bind: address, ...on })),
+    );
+    for (const { address, ...on } of paths) {
+      await send(`${address.host} on ${on.multicastInterface}`, { peer: address, multicastTtl: 4, ...on });
+    }
+    await until(() => heard.every((texts) => texts.length > 30));
+    const absent = await route(
+      "absent",
+      { bind: paths[0].address, multicastInterface: "green" },
+      { peer: local(9) },
+    );
+    return { heard: heard.map((texts) => [...new Set(texts)]), absent: absent.sources[0].problem };
+  },
+
+  async slowDns() {
+    const dns = await bind(53);
+    const heard = await hear({ bind: local(5000) });
+    await send("media", { peer: local(5000) });
+    const asked = once(dns, "message");
+    const slow = await route("slow", { bind: local(5001) }, { peer: { host: "slow.test", port: 5002 } });
+    await asked;
+    const before = heard.length;
+    await until(() => heard.length > before + 30);
+    const meanwhile = engine.snapshot("slow").destinations[0].problem;
+    await until(() => engine.snapshot("slow").destinations[0].problem);
+    return {
+      state: slow.destinations[0].state,
+      meanwhile,
+      problem: engine.snapshot("slow").destinations[0].problem,
+    };
+  },
+
+  async wildcardAndUnreachable() {
+    const heard = await hear({
+      protocol: "srt",
+      mode: "listener",
+      bind: { host: "::", port: 5000 },
+      allow: ["10.0.0.0/24"],
+    });
+    await send("media", { protocol: "srt", mode: "caller", peer: { host: "10.0.0.1", port: 5000 } });
+    await send("nowhere", { peer: { host: "10.9.9.9", port: 5000 } });
+    const foreign = await route("foreign", { bind: { host: "10.9.9.9", port: 5000 } }, { peer: local(9) });
+    await until(() => heard.length > 0 && engine.snapshot("nowhere").destinations[0].droppedPackets > 0);
+    return {
+      peer: engine.snapshot("hear 6000").sources[0].connections[0].address,
+      problems: [engine.snapshot("nowhere").destinations[0].problem, foreign.sources[0].problem],
+    };
+  },
+};
+
+const [name, ...args] = process.argv.slice(2);
+console.log(JSON.stringify(await scenarios[name](...args)));
+await engine.stop();
+process.exit();
