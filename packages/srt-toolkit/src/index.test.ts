@@ -2,5 +2,19 @@ import { expect, test } from "vitest";
 import * as toolkit from "./index.ts";
 
 test("exports", () => {
-  expect(Object.keys(toolkit).sort()).toMatchInlineSnapshot();
+  expect(Object.keys(toolkit).sort()).toMatchInlineSnapshot(`
+    [
+      "DEFAULT_TOOLSETS",
+      "INSTRUCTIONS",
+      "MEASUREMENTS",
+      "clearProtection",
+      "createSqlMetricsStore",
+      "listBinds",
+      "migrateSrtDatabase",
+      "scopesFor",
+      "startSrtToolkit",
+      "unknownToolFailure",
+      "writeAudit",
+    ]
+  `);
 });
