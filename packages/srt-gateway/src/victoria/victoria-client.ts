@@ -34,7 +34,8 @@ export function createVictoriaClient(address: string, timeoutMs = TIMEOUT_MS): V
       throw fail(`is down (${reason})`);
     }
     if (response.ok) return text;
-    const reply = `HTTP ${response.status}: ${text.replace(/\s+/g, " ").trim().slice(0, 200)}`;
+    const excerpt = text.replace(/\s+/g, " ").trim().slice(0, 200);
+    const reply = `HTTP ${response.status}${excerpt && `: ${excerpt}`}`;
     throw fail(response.status >= 500 ? `is down (${reply})` : `refused the request (${reply})`);
   };
 }

@@ -9,6 +9,7 @@ import { ToolError } from "@patchbay/tool-registry";
 import { createVictoriaClient } from "./victoria-client.ts";
 
 const SAMPLE_MS = 10_000;
+const NOT_VICTORIA = "The server at VICTORIA_METRICS_URL does not answer like VictoriaMetrics.";
 const PREFIX = "patchbay_history_";
 /**
  * The server hides its newest 30 s, repeating older values in their place. A query that is asked an hour
@@ -38,7 +39,8 @@ export function createVictoriaStore({ url, timeoutMs }: { url: string; timeoutMs
   const post = createVictoriaClient(url, timeoutMs);
   return {
     async write(samples) {
-      await post("/api/v1/import", importLines(samples));
+      const reply = await post("/api/v1/import", importLines(samples));
+      if (reply !== "") throw new ToolError(NOT_VICTORIA);
     },
     async read(query) {
       return parseMatrix(await post("/api/v1/query_range", rangeQuery(query)), query);
@@ -100,6 +102,6 @@ function resultOf(reply: string): { metric: Labels; values: [number, string][] }
   try {
     return [...JSON.parse(reply).data.result];
   } catch {
-    throw new ToolError("The server at VICTORIA_METRICS_URL does not answer like VictoriaMetrics.");
+    throw new ToolError(NOT_VICTORIA);
   }
 }

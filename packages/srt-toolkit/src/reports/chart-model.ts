@@ -53,10 +53,12 @@ export function chartLines(samples: Sample[], bucketMs: number, range: { from: n
   return [...lines.values()];
 }
 
-export const peakOf = (lines: Line[], entity: string, panel: Line["panel"]): number | null => {
-  const line = lines.find((one) => one.entity === entity && one.panel === panel);
-  return line ? Math.max(...line.points.map(({ y }) => y ?? 0)) : null;
-};
+/** The highest point of a panel's lines, or of one entity's line in it. Null where there is none. */
+export function peakOf(lines: Line[], panel: Line["panel"], entity?: string): number | null {
+  const matching = lines.filter((line) => line.panel === panel && (entity ?? line.entity) === line.entity);
+  const values = matching.flatMap(({ points }) => points.map(({ y }) => y ?? 0));
+  return values.length > 0 ? Math.round(Math.max(...values) * 1000) / 1000 : null;
+}
 
 /** The endpoints to draw: all of them, or else the sources and then the destinations that lost the most. */
 export function chooseEndpoints(samples: Sample[], lines: Line[], names: Map<string, string>) {
@@ -66,7 +68,7 @@ export function chooseEndpoints(samples: Sample[], lines: Line[], names: Map<str
   const endpoints = Array.from(isSource, ([entity, source]) => ({
     entity,
     source,
-    loss: peakOf(lines, entity, "loss") ?? 0,
+    loss: peakOf(lines, "loss", entity) ?? 0,
     label: `${source ? "In" : "Out"}: ${brief(names.get(entity) ?? entity, 24)}`,
   }));
   const shown = endpoints

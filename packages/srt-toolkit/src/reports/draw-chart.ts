@@ -1,25 +1,22 @@
 import { createRequire } from "node:module";
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
-import { Chart, type ChartConfiguration, type ChartItem, registerables } from "chart.js";
+import { Chart, type ChartConfiguration, type ChartItem, type LegendItem, registerables } from "chart.js";
 import { chartMarks, OUTAGE_COLOUR, SWITCH_COLOUR, SWITCH_DASH } from "./chart-marks.ts";
 import type { ChartModel, Line } from "./chart-model.ts";
 import { timeTicks } from "./time-axis.ts";
 
-// A server may have no fonts at all, so these come with the package.
-const FONT = "Patchbay Chart";
-const FONT_FAMILY = `"${FONT}", sans-serif`;
-for (const file of ["DejaVuSans", "DejaVuSans-Bold"]) {
-  GlobalFonts.registerFromPath(
-    createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${file}.ttf`),
-    FONT,
-  );
-}
+// A server may have no fonts at all, so this one comes with the package. The system's fill in other scripts.
+const FONT_FILE = createRequire(import.meta.url).resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf");
+const FONT_FAMILY = '"Patchbay Chart", sans-serif';
+const TEXT_COLOUR = "#1f2933";
+GlobalFonts.registerFromPath(FONT_FILE, "Patchbay Chart");
 Chart.register(...registerables);
 Chart.defaults.font.family = FONT_FAMILY;
 Chart.defaults.font.size = 14;
-Chart.defaults.color = "#1f2933";
+Chart.defaults.color = TEXT_COLOUR;
 
 const WIDTH = 1200;
+const AXIS_WIDTH = 96;
 const INPUT_COLOUR = "#9aa5b1";
 /** Okabe and Ito's palette, which holds up under colour blindness. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
@@ -43,29 +40,14 @@ export async function drawChart(model: ChartModel): Promise<Buffer> {
 }
 
 function configure(model: ChartModel, panels: typeof PANELS): ChartConfiguration<"line", Line["points"]> {
-  const colourOf = (entity: string) =>
-    COLOURS[model.legend.findIndex((one) => one.entity === entity) - 1] ?? INPUT_COLOUR;
-  const keys = model.legend.map(({ entity, label }) => ({
-    text: label,
-    fillStyle: colourOf(entity),
-    lineWidth: 0,
-  }));
-  if (model.outages.length > 0) keys.push({ text: "Off air", fillStyle: OUTAGE_COLOUR, lineWidth: 0 });
-  const switchKey = {
-    text: "Switch",
-    fillStyle: "white",
-    strokeStyle: SWITCH_COLOUR,
-    lineWidth: 1.5,
-    lineDash: SWITCH_DASH,
-  };
   return {
     type: "line",
     data: {
       datasets: model.lines.map(({ entity, panel, points }) => ({
         data: points,
         yAxisID: panel,
-        borderColor: colourOf(entity),
-        backgroundColor: colourOf(entity),
+        borderColor: colourOf(model, entity),
+        backgroundColor: colourOf(model, entity),
         // The input is wide and lies underneath, as the outputs follow it exactly.
         borderWidth: entity ? 2 : 6,
         order: entity ? 0 : 1,
@@ -79,18 +61,46 @@ function configure(model: ChartModel, panels: typeof PANELS): ChartConfiguration
       layout: { padding: { top: 4, right: 28, bottom: 8, left: 12 } },
       scales: scales(model, panels),
       plugins: {
-        title: { display: true, text: model.title, font: { size: 20 }, padding: { top: 8, bottom: 4 } },
+        title: {
+          display: true,
+          text: model.title,
+          font: { size: 22, weight: "normal" },
+          padding: { top: 8, bottom: 4 },
+        },
         subtitle: { display: true, text: model.subtitle, padding: { bottom: 12 } },
         legend: {
           position: "bottom",
           labels: {
             boxWidth: 22,
-            generateLabels: () => (model.switches.length > 0 ? [...keys, switchKey] : keys),
+            generateLabels: () => legendKeys(model),
           },
         },
       },
     },
   };
+}
+
+function colourOf({ legend }: ChartModel, entity: string): string {
+  const endpoints = legend.filter((one) => one.entity);
+  return COLOURS[endpoints.findIndex((one) => one.entity === entity)] ?? INPUT_COLOUR;
+}
+
+function legendKeys(model: ChartModel): LegendItem[] {
+  const keys: LegendItem[] = model.legend.map(({ entity, label }) => ({
+    text: label,
+    fillStyle: colourOf(model, entity),
+  }));
+  if (model.outages.length > 0) keys.push({ text: "Off air", fillStyle: OUTAGE_COLOUR });
+  if (model.switches.length > 0) {
+    keys.push({
+      text: "Switch",
+      fillStyle: "white",
+      strokeStyle: SWITCH_COLOUR,
+      lineWidth: 1,
+      lineDash: SWITCH_DASH,
+    });
+  }
+  return keys.map((key) => ({ lineWidth: 0, fontColor: TEXT_COLOUR, ...key }));
 }
 
 /** A point with no neighbour is no part of any line, and needs a dot to be seen. */
@@ -120,6 +130,9 @@ function scales({ from, to }: ChartModel, panels: typeof PANELS) {
       grace: "8%",
       title: { display: true, text: title },
       ticks: { maxTicksLimit: 6 },
+      afterFit(axis) {
+        axis.width = AXIS_WIDTH;
+      },
       grid: { color: ({ index }: { index: number }) => (index === 0 ? "#7b8794" : "#e4e7eb") },
     };
     // An empty axis keeps the panels apart, and above the first it holds the switches' labels.

@@ -6,11 +6,11 @@ import { brief, count, duration } from "./wording.ts";
 export type NameOf = (id: string | null | undefined) => string | null;
 
 const SWITCH_REASONS: Record<string, string> = {
-  manual: "by hand",
+  manual: "on request",
   primary_recovered: "as the primary had recovered",
-  zero_bitrate: "as it went silent",
-  reconnecting: "as it lost its connection",
-  failed: "as it failed",
+  zero_bitrate: "which went silent",
+  reconnecting: "which lost its connection",
+  failed: "which failed",
 };
 
 const PAST_TENSE: Record<string, string> = {
@@ -26,6 +26,10 @@ const PAST_TENSE: Record<string, string> = {
   disconnect: "disconnected",
   rename: "renamed",
   revoke: "revoked",
+  restore: "restored",
+  clear: "cleared",
+  login: "logged in",
+  logout: "logged out",
 };
 
 function entry<Type extends string>(
@@ -62,7 +66,7 @@ export function switchEntry(row: EventRow, nameOf: NameOf) {
   const move =
     occurrences > 1
       ? `Switched ${occurrences} times, last to ${label(to_source_id)}`
-      : `Switched to ${label(to_source_id)} from ${label(from_source_id)} ${SWITCH_REASONS[reason ?? ""]}`;
+      : `Switched to ${label(to_source_id)} from ${label(from_source_id)}, ${SWITCH_REASONS[reason ?? ""]}`;
   const effects = [
     `Gap ${duration(gap_ms)}`,
     seamless && "nothing lost",
@@ -99,9 +103,13 @@ export function changeEntry(row: Change, nameOf: NameOf) {
   const endpoint_name = nameOf(endpointOf(row));
   const target = endpoint_name ? `${verb === "switch" ? " to" : ""} "${brief(endpoint_name)}"` : "";
   const fields = brief(describeFields(details).join(", "), 160);
+  const story =
+    typeof details.failed === "string"
+      ? `tried to ${action.replaceAll("_", " ")}${target}: ${brief(details.failed, 160)}`
+      : `${deed}${target}${fields && ` (${fields})`}.`;
   return {
     ...entry("change", row, nameOf),
-    text: `${brief(actor)} ${deed}${target}${fields && ` (${fields})`}.`,
+    text: `${brief(actor)} ${story}`,
     actor,
     action,
     endpoint_name,

@@ -3,7 +3,7 @@ import { RANGE_INPUT, type Range, resolveRange } from "../history/queries/range.
 import { readRouteSeries } from "../history/queries/route-series.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id } from "../tools/fields.ts";
-import { type ChartModel, chartLines, chooseEndpoints, type Line, peakOf } from "./chart-model.ts";
+import { type ChartModel, chartLines, chooseEndpoints, peakOf } from "./chart-model.ts";
 import { readOutages, readSwitches } from "./incident-rows.ts";
 import { recordedRouteName } from "./route-name.ts";
 import { brief, clockTime, count, duration } from "./wording.ts";
@@ -77,19 +77,13 @@ async function prepareChart(archive: Archive, routeId: string, range: Range) {
       to: Math.min(ended_at ?? now, range.to),
     })),
   };
-  const peak = (panel: Line["panel"]) => {
-    const peaks = lines.flatMap((line) =>
-      line.panel === panel ? (peakOf([line], line.entity, panel) ?? []) : [],
-    );
-    return peaks.length > 0 ? Math.max(...peaks) : null;
-  };
   const data = {
     route_id: routeId,
     route_name: routeName,
-    peak_input_mbps: peakOf(lines, "", "bitrate"),
-    peak_loss_percent: peak("loss"),
-    peak_dropped_packets_per_sec: peak("dropped"),
-    peak_rtt_ms: peak("rtt"),
+    peak_input_mbps: peakOf(lines, "bitrate", ""),
+    peak_loss_percent: peakOf(lines, "loss"),
+    peak_dropped_packets_per_sec: peakOf(lines, "dropped"),
+    peak_rtt_ms: peakOf(lines, "rtt"),
     switches: switches.count,
     outages: outages.count,
     meta,

@@ -121,7 +121,10 @@ export async function startRig({ metricsStore } = {}) {
       Object.assign(rig, toolCaller([...rig.history.tools, ...reportTools(rig.history)]));
     },
     /** Leaves the database as SIGKILL would: whatever was in memory is gone. */
-    kill: () => vi.clearAllTimers(),
+    kill() {
+      const now = Date.now();
+      vi.clearAllTimers().setSystemTime(now);
+    },
   };
   await rig.start();
   return rig;

@@ -3,6 +3,7 @@ import { type Kysely, sql } from "kysely";
 import { floorTo, SLOT } from "../durations.ts";
 import { inBatches } from "../tables.ts";
 import {
+  MEASUREMENTS,
   type Measurement,
   type MetricsQuery,
   type MetricsStore,
@@ -101,8 +102,7 @@ async function read(db: MetricsDb, { owner, from, to, bucketMs }: MetricsQuery):
       .execute();
     for (const row of rows) {
       const values: Sample["values"] = {};
-      for (const [field, value] of Object.entries(row))
-        if (field !== "bucket" && value !== null) values[field] = value;
+      for (const field of MEASUREMENTS[measurement]) if (row[field] !== null) values[field] = row[field];
       samples.push({ measurement, owner, entity, at: Number(row.bucket), values });
     }
   }

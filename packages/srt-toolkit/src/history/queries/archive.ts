@@ -1,5 +1,5 @@
 import type { MetricsRecorder } from "../metrics/metrics-recorder.ts";
-import type { Sample } from "../metrics/metrics-store.ts";
+import type { Measurement, Sample } from "../metrics/metrics-store.ts";
 import type { Names } from "../recording/names.ts";
 import type { HistoryDb } from "../tables.ts";
 import { bucketsOver } from "./buckets.ts";
@@ -15,18 +15,26 @@ export interface Archive {
 }
 
 /** An owner's bucket averages, oldest first, and the `meta` that describes them. */
-export async function readSeries({ metrics }: Archive, owner: string, range: Range, maxPoints: number) {
+export async function readSeries(
+  { metrics }: Archive,
+  { owner, measurements }: { owner: string; measurements: Measurement[] },
+  range: Range,
+  maxPoints: number,
+) {
   const buckets = bucketsOver(range, maxPoints, metrics.store.resolutionAt(range.from));
   const samples = await metrics.read({ owner, ...buckets });
   const warning = metrics.failure && { warning: `New metrics are not being stored. ${metrics.failure}` };
   return {
-    samples: samples.map(rounded).sort((a, b) => a.at - b.at),
+    samples: samples
+      .filter(({ measurement }) => measurements.includes(measurement))
+      .map(rounded)
+      .sort((a, b) => a.at - b.at),
     meta: { ...rangeMeta(range), bucket_ms: buckets.bucketMs, ...warning },
   };
 }
 
 function rounded(sample: Sample): Sample {
-  const values: Sample["values"] = {};
-  for (const [field, value] of Object.entries(sample.values)) values[field] = Math.round(value * 1000) / 1000;
+  const values = { ...sample.values };
+  for (const field in values) values[field] = Math.round(Number(values[field]) * 1000) / 1000;
   return { ...sample, values };
 }

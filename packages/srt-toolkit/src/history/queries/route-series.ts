@@ -1,14 +1,20 @@
 import { isoTime } from "../../time.ts";
-import type { Sample } from "../metrics/metrics-store.ts";
+import type { Measurement, Sample } from "../metrics/metrics-store.ts";
 import { type Archive, readSeries } from "./archive.ts";
 import type { Range } from "./range.ts";
 
 /** Bounds a result by endpoints times points: a route with many endpoints gets wider buckets. */
 const MAX_ENDPOINT_POINTS = 6000;
+const OF_A_ROUTE: Measurement[] = ["input", "output", "source_link", "destination_link"];
 
 export function readRouteSeries(archive: Archive, routeId: string, range: Range, maxPoints: number) {
   const endpoints = archive.names.routes.get(routeId)?.endpoints.length ?? 1;
-  return readSeries(archive, routeId, range, Math.min(maxPoints, MAX_ENDPOINT_POINTS / endpoints));
+  return readSeries(
+    archive,
+    { owner: routeId, measurements: OF_A_ROUTE },
+    range,
+    Math.min(maxPoints, MAX_ENDPOINT_POINTS / endpoints),
+  );
 }
 
 interface Point {

@@ -4,12 +4,12 @@ import { DATABASE_ID } from "../../nodes/node-record.ts";
 import { mountpointOf } from "../../nodes/storage-id.ts";
 import { isoTime } from "../../time.ts";
 import { defineSrtTool } from "../../tools/define-srt-tool.ts";
-import type { Sample } from "../metrics/metrics-store.ts";
+import type { Measurement, Sample } from "../metrics/metrics-store.ts";
 import { type Archive, readSeries } from "../queries/archive.ts";
 import { MAX_POINTS_INPUT, pointLimit } from "../queries/buckets.ts";
 import { RANGE_INPUT, resolveRange } from "../queries/range.ts";
 
-const NODE_MEASUREMENTS = new Set(["system", "network", "storage"]);
+const OF_A_NODE: Measurement[] = ["system", "network", "storage"];
 
 export const nodeAnalyticsTool = (archive: Archive, node: Pick<NodeMonitor, "id" | "databasePath">) =>
   defineSrtTool({
@@ -25,8 +25,13 @@ export const nodeAnalyticsTool = (archive: Archive, node: Pick<NodeMonitor, "id"
     },
     async handler(args) {
       const nodeId = args.node_id.trim();
-      const series = await readSeries(archive, nodeId, resolveRange(args), pointLimit(args.max_points));
-      const samples = series.samples.filter(({ measurement }) => NODE_MEASUREMENTS.has(measurement));
+      const series = await readSeries(
+        archive,
+        { owner: nodeId, measurements: OF_A_NODE },
+        resolveRange(args),
+        pointLimit(args.max_points),
+      );
+      const { samples } = series;
       const diskIds = new Set(
         samples.filter(({ measurement }) => measurement === "storage").map(({ entity }) => entity),
       );

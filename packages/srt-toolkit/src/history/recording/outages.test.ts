@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { Outages } from "./outages.ts";
+
+/** Plays one status a second, and returns each outage's start, end and ending. */
+function outagesOf(statuses) {
+  const saved = new Map();
+  const outages = new Outages([], (outage) => saved.set(outage.at, outage));
+  let from = "stopped";
+  for (const [at, status] of statuses.split(" ").entries()) {
+    const gatewayDown = status === "down";
+    const to = gatewayDown ? "stopped" : status;
+    outages.follow({ at, routeId: "r", from, to, cause: null, gatewayDown });
+    from = to;
+  }
+  return Array.from(saved.values(), ({ at, ended_at, ended_by }) => [at, ended_at, ended_by]);
+}
+
+test.each([
+  ["starting processing stopped starting processing", []],
+  ["starting down starting", []],
+  ["starting processing reconnecting processing", [[2, 3, "recovered"]]],
+  ["starting processing restarting starting reconnecting processing", [[2, 5, "recovered"]]],
+  ["starting processing reconnecting stopped starting", [[2, 3, "stopped"]]],
+  ["starting processing reconnecting down starting processing", [[2, 5, "recovered"]]],
+  ["starting processing down starting", [[2, null, null]]],
+  ["failed starting processing", [[0, 2, "recovered"]]],
+])("%s", (statuses, expected) => {
+  expect(outagesOf(statuses)).toEqual(expected);
+});
