@@ -60,6 +60,7 @@ const QUERIES = [
 async function measure(registry, [tool, query, args]) {
   const caller = { id: "bench", name: "bench", scopes: ["read"] };
   const times = [];
+  const cpuBefore = process.cpuUsage();
   let json;
   for (const route of routes.slice(1, RUNS + 1)) {
     const started = performance.now();
@@ -70,12 +71,14 @@ async function measure(registry, [tool, query, args]) {
     json = JSON.stringify(outcome.data);
     times.push(Math.round(performance.now() - started));
   }
+  const { user, system } = process.cpuUsage(cpuBefore);
   times.sort((a, b) => a - b);
   return {
     tool,
     query,
     median: times[RUNS >> 1],
     slowest: times.at(-1),
+    cpu: Math.round((user + system) / 1000 / RUNS),
     kilobytes: Math.ceil(json.length / 1000),
   };
 }
@@ -116,7 +119,9 @@ try {
   const cost = await recordingCost(history, emit, routes, to);
   await history.stop();
 
-  console.log("| Tool | Query | Median, ms | Slowest, ms | Result, KB |\n|---|---|--:|--:|--:|");
+  console.log(
+    "| Tool | Query | Median, ms | Slowest, ms | Mean CPU, ms | Result, KB |\n|---|---|--:|--:|--:|--:|",
+  );
   for (const row of results) console.log(`| ${Object.values(row).join(" | ")} |`);
   const perRoute = (bytes) => (bytes / ROUTES / 1e6).toFixed(2);
   console.log(

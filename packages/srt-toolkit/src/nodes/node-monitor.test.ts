@@ -46,6 +46,7 @@ test("the node tools report this machine, from the first call", async () => {
 test("readings follow real traffic and work, and on Linux start no program", async () => {
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   onTestFinished(() => void vi.useRealTimers());
+  const started = Date.now();
   const monitor = startMonitor();
   await monitor.current();
   const spawn = vi.spyOn(ChildProcess.prototype, "spawn");
@@ -53,7 +54,6 @@ test("readings follow real traffic and work, and on Linux start no program", asy
   const socket = createSocket("udp4");
   onTestFinished(() => void socket.close());
 
-  const started = Date.now();
   for (let sent = 0; sent < 1e6; sent += 1000) socket.send(Buffer.alloc(1000), port, "127.0.0.1");
   // The library measures no rate over less than half a second.
   await delay(600);

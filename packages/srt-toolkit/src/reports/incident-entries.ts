@@ -26,11 +26,17 @@ const PAST_TENSE: Record<string, string> = {
   disconnect: "disconnected",
   rename: "renamed",
   revoke: "revoked",
+  reveal: "revealed",
   restore: "restored",
   clear: "cleared",
   login: "logged in",
   logout: "logged out",
 };
+
+const PREPOSITIONS = new Map([
+  ["switch", " to"],
+  ["reveal", " of"],
+]);
 
 function entry<Type extends string>(
   type: Type,
@@ -101,7 +107,7 @@ export function changeEntry(row: Change, nameOf: NameOf) {
   const [verb = "", ...nouns] = action.split("_");
   const deed = Object.hasOwn(PAST_TENSE, verb) ? [PAST_TENSE[verb], ...nouns].join(" ") : `did ${action}`;
   const endpoint_name = nameOf(endpointOf(row));
-  const target = endpoint_name ? `${verb === "switch" ? " to" : ""} "${brief(endpoint_name)}"` : "";
+  const target = endpoint_name ? `${PREPOSITIONS.get(verb) ?? ""} "${brief(endpoint_name)}"` : "";
   const fields = brief(describeFields(details).join(", "), 160);
   const story =
     typeof details.failed === "string"

@@ -130,6 +130,7 @@ test.each([
     { route: { name: "A", sources: [{}, {}], tags: ["x"] } },
     'alice created route (name: "A", sources: 2, tags: ["x"]).',
   ],
+  ["reveal_passphrase", { endpoint_id: "main" }, 'alice revealed passphrase of "Main".'],
   ["login", {}, "alice logged in."],
   ["polish_lens", {}, "alice did polish_lens."],
 ])("%s is told in words", async (action, details, text) => {

@@ -78,7 +78,7 @@ test("text is drawn with no system font, letter by letter", async () => {
   await rig.carry(2, 1000);
   const ink = [];
   for (const name of ["iiiiiiii", "ШШШШШШШШ"]) {
-    rig.routes[0].name = name;
+    await rig.editRoutes(([route]) => Object.assign(route, { name }));
     ink.push((await draw(rig)).pixels("1f2933", [0, 0, 1200, 36]));
   }
   const { GlobalFonts } = await import("@napi-rs/canvas");

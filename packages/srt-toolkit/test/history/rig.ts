@@ -59,7 +59,7 @@ export async function startRig({ metricsStore } = {}) {
     catalog: async () => structuredClone(routes),
     engine: {
       pid: 4242,
-      snapshot: (id) => ({ activeSourceId: active[id] }),
+      snapshot: (id) => ({ activeSourceId: active[id], sources: [] }),
       subscribe: subscriber("engine"),
     },
     node: { id: "patchbay@test", databasePath: "/data/patchbay.db", subscribe: subscriber("node") },
@@ -81,6 +81,11 @@ export async function startRig({ metricsStore } = {}) {
       const details = { reason: "zero_bitrate", gapMs: 520, stallMs: 0, seamless: true, lostPackets: 0 };
       rig.emit({ type: "switch", fromSourceId: active.r1, toSourceId, ...details, ...more });
       active.r1 = toSourceId;
+    },
+    /** Edits the stored routes, with the audit entry that every such edit has. */
+    editRoutes(edit) {
+      edit(routes);
+      return rig.history.recordAudit({ actor: "alice", action: "update_route" });
     },
     async goLive() {
       rig.status("starting");

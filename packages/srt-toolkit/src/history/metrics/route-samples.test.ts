@@ -11,7 +11,7 @@ function measure(before, now) {
 
 test("rates are what the counters gained, and only SRT endpoints have a link", () => {
   const before = endpoint("main", 1000, { packets: 100, lostPackets: 10 });
-  const gained = { packets: 300, lostPackets: 20, retransmittedPackets: 8, droppedPackets: 2, nacks: 6 };
+  const gained = { packets: 298, lostPackets: 20, retransmittedPackets: 8, droppedPackets: 2, nacks: 6 };
   expect(
     measure([[before], [endpoint("out", 0)]], [[endpoint("main", 5000, gained)], [endpoint("out", 3000)]]),
   ).toEqual({

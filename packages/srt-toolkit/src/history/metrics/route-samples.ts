@@ -24,29 +24,36 @@ export function routeSamples(before: RouteSnapshot, now: RouteSnapshot): Sample[
 
   add("input", "", traffic(now.sources.find(({ id }) => id === now.activeSourceId)));
   for (const source of now.sources)
-    add("source_link", source.id, link(earlier.get(source.id), source, seconds));
+    add("source_link", source.id, link(earlier.get(source.id), source, seconds, "in"));
   for (const destination of now.destinations) {
     add("output", destination.id, traffic(destination));
-    add("destination_link", destination.id, link(earlier.get(destination.id), destination, seconds));
+    add("destination_link", destination.id, link(earlier.get(destination.id), destination, seconds, "out"));
   }
   return samples;
 }
 
 /** A listener's receivers count as one link: their counters add up, and the worst of them gives the rest. */
-function link(before: EndpointSnapshot | undefined, now: EndpointSnapshot, seconds: number) {
+function link(
+  before: EndpointSnapshot | undefined,
+  now: EndpointSnapshot,
+  seconds: number,
+  direction: "in" | "out",
+) {
   const earlier = new Map(before?.connections.map(({ id, srt }) => [id, srt]));
   const links = now.connections.flatMap(({ id, srt }) => (srt ? { ...srt, id } : []));
   if (links.length === 0) return undefined;
   const grown = (counter: "packets" | "lostPackets" | "retransmittedPackets" | "droppedPackets" | "nacks") =>
     links.reduce((sum, srt) => sum + growth(earlier.get(srt.id)?.[counter], srt[counter]), 0);
   const lost = grown("lostPackets");
+  // A receiver does not count the packets that never came.
+  const sent = grown("packets") + (direction === "in" ? grown("droppedPackets") : 0);
   return {
     rtt_ms: Math.max(...links.map((srt) => srt.rttMs)),
     negotiated_latency_ms: Math.max(...links.map((srt) => srt.negotiatedLatencyMs)),
     bandwidth_mbps: Math.min(...links.map((srt) => srt.bandwidthMbps)),
     rate_mbps: links.reduce((sum, srt) => sum + srt.rateMbps, 0),
     packets_lost_total: links.reduce((sum, srt) => sum + srt.lostPackets, 0),
-    packet_loss_percent: lost === 0 ? 0 : (100 * lost) / Math.max(lost, grown("packets")),
+    packet_loss_percent: lost === 0 ? 0 : (100 * lost) / Math.max(lost, sent),
     retransmitted_packets_per_sec: grown("retransmittedPackets") / seconds,
     dropped_packets_per_sec: grown("droppedPackets") / seconds,
     nack_packets_per_sec: grown("nacks") / seconds,

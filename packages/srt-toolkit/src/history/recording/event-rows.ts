@@ -8,6 +8,8 @@ export interface StatusChange {
   to: Status;
   cause: string | null;
   sourceId: string | null;
+  /** When the active source last delivered. */
+  lastDataAt?: number | null;
   /** Whether the route stopped because the gateway did. */
   gatewayDown?: boolean;
 }

@@ -27,3 +27,14 @@ test.each([
 ])("%s", (statuses, expected) => {
   expect(outagesOf(statuses)).toEqual(expected);
 });
+
+test.each([
+  [59_000, 59_000],
+  [1000, 60_000],
+  [null, 60_000],
+])("an outage reported at 60000, with the last media at %s, began at %i", (lastDataAt, start) => {
+  const saved = [];
+  const outages = new Outages([], (outage) => saved.push(outage.at));
+  outages.follow({ at: 60_000, routeId: "r", from: "processing", to: "reconnecting", lastDataAt });
+  expect(saved).toEqual([start]);
+});

@@ -1,7 +1,9 @@
-import { MINUTE } from "../durations.ts";
+import { MINUTE, SECOND } from "../durations.ts";
 import type { OutageRow } from "../tables.ts";
 import type { StatusChange } from "./event-rows.ts";
 import { Allowance } from "./throttle.ts";
+
+const LONGEST_UNNOTICED = 5 * SECOND;
 
 /**
  * Follows each route's status and notes when it is off air against its operator's wish: from the loss of
@@ -33,9 +35,10 @@ export class Outages {
   }
 
   #begun(latest: OutageRow | undefined, change: StatusChange): OutageRow | undefined {
-    const { routeId, at, from, to } = change;
+    const { routeId, from, to } = change;
     const lostMedia = from === "processing" && (to !== "stopped" || change.gatewayDown);
     if (!lostMedia && to !== "failed") return undefined;
+    const at = Math.max(startOf(change), latest?.ended_at ?? 0);
     const ongoing = { ended_at: null, ended_by: null };
     const allowed = this.#allowance.spend(routeId);
     // Past the flood limit the last outage is reopened, which keeps the count and the time off air exact.
@@ -46,6 +49,13 @@ export class Outages {
     const cause = change.cause ?? `The route's status became ${to}.`;
     return { route_id: routeId, at, ...ongoing, cause, occurrences: 1, on_air_ms: 0 };
   }
+}
+
+/** The engine reports a loss of media only after a moment of silence, which was off air too. */
+function startOf({ at, to, lastDataAt }: StatusChange): number {
+  const silence = at - (lastDataAt ?? at);
+  // A longer silence is that of a source which was dead before it was put on air.
+  return to === "reconnecting" && silence > 0 && silence < LONGEST_UNNOTICED ? at - silence : at;
 }
 
 function ended(outage: OutageRow, { at, to, gatewayDown }: StatusChange): OutageRow | undefined {

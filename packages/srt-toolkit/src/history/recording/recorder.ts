@@ -1,4 +1,4 @@
-import type { Engine, EngineEvent, LogEvent } from "@patchbay/srt-engine";
+import type { Engine, EngineEvent, LogEvent, StatusEvent } from "@patchbay/srt-engine";
 import type { Logger } from "../../logger.ts";
 import type { HistoryDb, LogRow, OutageRow, Status } from "../tables.ts";
 import { type AuditEntry, auditRow } from "./audit.ts";
@@ -51,6 +51,7 @@ export class Recorder {
     const running = Object.entries<Status>(JSON.parse(heartbeat?.running_json ?? "{}"));
     for (const [routeId, status] of running) recorder.#running.set(routeId, status);
     const at = heartbeat && running.length > 0 ? Number(heartbeat.at) : Date.now();
+    recorder.#refreshNames();
     await recorder.stopAll(
       at,
       "The gateway ended without shutting down: it was killed, crashed or lost power.",
@@ -67,12 +68,7 @@ export class Recorder {
   record(event: EngineEvent): void {
     if (event.type === "log") this.#log(event);
     else if (event.type === "switch") this.#offer(switchEvent(event));
-    else if (event.type === "status") {
-      const { at, routeId, cause } = event;
-      const sourceId = this.#options.engine.snapshot(routeId)?.activeSourceId ?? null;
-      const from = this.#running.get(routeId) ?? "stopped";
-      this.#changeStatus({ at, routeId, from, to: event.to ?? "stopped", cause, sourceId });
-    }
+    else if (event.type === "status") this.#changeStatus(this.#describe(event));
   }
 
   recordProbeFailure(probe: { routeId: string; sourceId?: string; message: string }): void {
@@ -90,6 +86,8 @@ export class Recorder {
 
   recordAudit(entry: AuditEntry): Promise<void> {
     this.#journal.add("audit", auditRow(entry, this.#journal.nextId()));
+    // Every change to a route is audited, so this is when names change.
+    this.#refreshNames();
     return this.save();
   }
 
@@ -106,13 +104,9 @@ export class Recorder {
     if (this.#running.size > 0) await this.#queue(() => this.#write(Date.now(), true));
   }
 
-  /** Brings the tables and the names up to date. It never rejects: what fails is logged and tried again. */
+  /** Brings the tables up to date. It never rejects: what fails is logged and tried again. */
   save(at?: number): Promise<void> {
-    const { names, logger } = this.#options;
-    return this.#queue(async () => {
-      await names.refresh().catch((err) => logger.warn({ err }, "Could not note the routes' names"));
-      await this.#write(at ?? Date.now(), false);
-    });
+    return this.#queue(() => this.#write(at ?? Date.now(), false));
   }
 
   stopAll(at: number, cause: string): Promise<void> {
@@ -124,6 +118,13 @@ export class Recorder {
     return this.save(at);
   }
 
+  #refreshNames(): void {
+    const { names, logger } = this.#options;
+    void this.#queue(() =>
+      names.refresh().catch((err) => logger.warn({ err }, "Could not note the routes' names")),
+    );
+  }
+
   #queue(work: () => Promise<void>): Promise<void> {
     this.#saving = this.#saving.then(work);
     return this.#saving;
@@ -132,6 +133,21 @@ export class Recorder {
   #write(at: number, always: boolean): Promise<void> {
     const running = Object.fromEntries(this.#running);
     return this.#journal.write({ at, running, routeCount: this.#options.names.routes.size }, always);
+  }
+
+  #describe({ at, routeId, to, cause }: StatusEvent): StatusChange {
+    const snapshot = this.#options.engine.snapshot(routeId);
+    const sourceId = snapshot?.activeSourceId ?? null;
+    const lastDataAt = snapshot?.sources.find(({ id }) => id === sourceId)?.lastDataAt;
+    return {
+      at,
+      routeId,
+      from: this.#running.get(routeId) ?? "stopped",
+      to: to ?? "stopped",
+      cause,
+      sourceId,
+      lastDataAt,
+    };
   }
 
   #changeStatus(change: StatusChange): void {

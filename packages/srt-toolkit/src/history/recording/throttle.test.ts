@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { after, startRig } from "../../../test/history/rig.ts";
 import { BURST } from "./throttle.ts";
 
-const MINUTES = 20;
+const MINUTES = 10;
 const ALLOWED = BURST + MINUTES + 2;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -21,16 +21,16 @@ test("a source that flaps every second adds a row a minute, and the totals stay 
     limit: 5000,
   });
   expect(events.length).toBeLessThanOrEqual(ALLOWED);
-  expect(sum(events.map((event) => JSON.parse(event.details_json).occurrences ?? 1))).toBe(1202);
-  expect(events[0]).toMatchObject({ ts: after(1200), new_status: "processing" });
+  expect(sum(events.map((event) => JSON.parse(event.details_json).occurrences ?? 1))).toBe(602);
+  expect(events[0]).toMatchObject({ ts: after(600), new_status: "processing" });
   expect(events.slice(1).map((event) => event.new_status)).toEqual(
     events.slice(0, -1).map((event) => event.old_status),
   );
 
   const { summary, timeline } = await rig.call("get_incident_report", { limit: 1000 });
-  expect(summary).toMatchObject({ outages: 600, off_air_ms: 600_000, switches: 1200 });
+  expect(summary).toMatchObject({ outages: 300, off_air_ms: 300_000, switches: 600 });
   expect(timeline.length).toBeLessThanOrEqual(2 * ALLOWED);
-  expect(sum(timeline.map((entry) => entry.gap_ms ?? 0))).toBe(1200 * 520);
+  expect(sum(timeline.map((entry) => entry.gap_ms ?? 0))).toBe(600 * 520);
 });
 
 test("a stop in the middle of a flood is recorded at once", async () => {

@@ -61,7 +61,8 @@ test("the source timeline follows switches, and has a hole while the route was s
 
 test("a result is bounded, however many endpoints and switches there are", async () => {
   const rig = await startRig();
-  rig.routes[0].endpoints = Array.from({ length: 100 }, (_, index) => ({ id: `e${index}`, name: "Out" }));
+  const endpoints = Array.from({ length: 100 }, (_, index) => ({ id: `e${index}`, name: "Out" }));
+  await rig.editRoutes(([route]) => Object.assign(route, { endpoints }));
   await rig.goLive();
   for (let minute = 0; minute < 2100; minute++) {
     rig.jump(60);
@@ -102,7 +103,7 @@ test("the fleet has every bucket up to now, counting the routes that existed the
   await rig.goLive();
   await rig.pass(20);
   rig.status("reconnecting");
-  rig.routes.pop();
+  await rig.editRoutes((routes) => routes.pop());
 
   const { points, meta } = await rig.call("get_routes_status_analytics", {
     from: after(-10),

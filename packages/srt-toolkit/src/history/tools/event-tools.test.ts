@@ -124,7 +124,7 @@ test("the status history spans routes, with a name until the route is deleted", 
   const rig = await startRig();
   await rig.goLive();
   rig.status("starting", { routeId: "r2" });
-  rig.routes.pop();
+  await rig.editRoutes((routes) => routes.pop());
   const row = { ts: after(0), old_status: "stopped", new_status: "starting" };
   expect(await rig.call("get_routes_status_history", { status: "Starting" })).toEqual({
     events: [
