@@ -1,3 +1,4 @@
+import { expectExampleOutput } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import * as toolkit from "./index.ts";
 
@@ -17,4 +18,8 @@ test("exports", () => {
       "writeAudit",
     ]
   `);
+});
+
+test("the README's example prints what the README shows", async () => {
+  await expectExampleOutput(new URL("../README.md", import.meta.url));
 });

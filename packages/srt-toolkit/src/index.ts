@@ -1,4 +1,6 @@
+export type { Instructions } from "./connect/dialects.ts";
 export { INSTRUCTIONS } from "./guides/prompts.ts";
+export type { FleetHealth } from "./health/monitor.ts";
 export type { RouteHealth, RouteSummary } from "./health/route-health.ts";
 export {
   type AuditEntry,
@@ -10,9 +12,12 @@ export {
   type Sample,
   writeAudit,
 } from "./history/index.ts";
+export type { routeSeriesRows } from "./history/queries/route-series.ts";
+export type { EventRow, LogRow } from "./history/tables.ts";
 export type { Logger } from "./logger.ts";
 export type { CatalogEntry } from "./routes/catalog.ts";
 export { clearProtection } from "./routes/protection.ts";
+export type { routeRecord } from "./routes/record.ts";
 export { migrateSrtDatabase } from "./storage/migrate.ts";
 export { type SrtToolkit, type SrtToolkitOptions, startSrtToolkit } from "./toolkit.ts";
 export { unknownToolFailure } from "./tools/envelope.ts";

@@ -53,7 +53,7 @@ function stateFindings(evidence: EndpointEvidence): Finding[] {
   const finding = whyNotFlowing(evidence);
   if (!finding) return [];
   if (!evidence.standby) return [finding];
-  const summary = "This backup is delivering nothing, so the route cannot fail over to it.";
+  const summary = "This standby source is delivering nothing, so the route cannot fail over to it.";
   return [{ ...finding, code: "backup_dead", summary, evidence: `${finding.summary} ${finding.evidence}` }];
 }
 
