@@ -27,6 +27,12 @@ export const TEST_PROGRAMS = [
     apt: ["gstreamer1.0-tools", "gstreamer1.0-plugins-bad"],
     brew: ["gstreamer"],
   },
+  {
+    name: "Chromium (CHROMIUM may name its path)",
+    isPresent: () => Boolean(process.env.CHROMIUM) || isOnPath("chromium"),
+    apt: ["chromium"],
+    brew: ["chromium"],
+  },
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
   program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),
 ];

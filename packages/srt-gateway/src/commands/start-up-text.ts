@@ -22,6 +22,7 @@ export function runningText(gateway: Gateway, options: GatewayOptions): string {
   const lines = [
     `Patchbay ${VERSION} is running.`,
     "",
+    `  Console  ${url}`,
     `  MCP      ${mcpUrl(url)}`,
     `  REST     ${url}/api`,
     `  Metrics  ${url}/metrics`,

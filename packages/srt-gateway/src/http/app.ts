@@ -4,6 +4,7 @@ import { Hono } from "hono";
 import type { Metrics } from "../metrics/metrics.ts";
 import { verifyToken } from "../token-access.ts";
 import { type ApiParts, apiRoutes } from "./api.ts";
+import { consoleRoutes } from "./console.ts";
 
 interface AppParts extends ApiParts {
   host: string;
@@ -26,6 +27,7 @@ export function createApp(parts: AppParts): Hono<BearerEnv> {
   app.all("/mcp", needsToken, (c) => mcp.fetch(c.req.raw, { caller: c.var.caller, signal: c.var.revoked }));
   app.get("/metrics", needsToken, () => metrics.scrape());
   app.route("/api", apiRoutes(parts));
+  app.route("/", consoleRoutes());
 
   app.notFound((c) => c.json({ error: "Not found" }, 404));
   app.onError((err, c) => {

@@ -1,0 +1,90 @@
+import type { EventRow, LogRow } from "@patchbay/srt-toolkit";
+import { read } from "../api/tools.ts";
+import { words } from "../format.ts";
+import { SEVERITY_TONES, type Tone } from "../health/verdict.ts";
+import type { NameOf } from "../route/endpoint-names.ts";
+
+export const PAGE_SIZE = 20;
+/** The report has no offset, and gives at most this many entries. */
+const MOST_REPORTED = 1000;
+
+export interface Entry {
+  ts: string;
+  label: string;
+  tone: Tone;
+  text: string;
+}
+
+export interface FeedQuery {
+  route_id: string;
+  window: string;
+  offset: number;
+}
+
+/** One page of entries, newest first, and how many there are. */
+export type Feed = (query: FeedQuery, nameOf: NameOf) => Promise<{ entries: Entry[]; total: number }>;
+
+type Listing<Key extends string, Row> = Record<Key, (Row & { ts: string })[]> & { meta: { total: number } };
+
+const REPORT_TYPES = {
+  outage: { label: "Outage", tone: "bad" },
+  switch: { label: "Switch", tone: "warning" },
+  change: { label: "Change", tone: "neutral" },
+} as const;
+
+export const reportFeed =
+  (type?: "change"): Feed =>
+  async ({ offset, ...query }) => {
+    const { timeline, meta } = await read<
+      Listing<"timeline", { type: keyof typeof REPORT_TYPES; text: string }>
+    >("get_incident_report", { ...query, type, limit: offset + PAGE_SIZE });
+    const page = timeline.toReversed().slice(offset);
+    const entries = page.map(({ ts, type, text }) => ({ ts, text, ...REPORT_TYPES[type] }));
+    return { entries, total: Math.min(meta.total, MOST_REPORTED) };
+  };
+
+function describeEvent(event: EventRow, nameOf: NameOf): string {
+  const { cause } = JSON.parse(event.details_json);
+  const parts = [
+    event.message,
+    event.new_status && ` from ${event.old_status ?? "stopped"} to ${event.new_status}`,
+    event.to_source_id && ` from "${nameOf(event.from_source_id)}" to "${nameOf(event.to_source_id)}"`,
+    event.reason && ` (${words(event.reason)})`,
+    cause && cause !== event.message && `: ${cause}`,
+  ];
+  return parts.filter(Boolean).join("");
+}
+
+const SEVERITY_LABELS = { error: "Error", warning: "Warning", info: "Info" };
+const bySeverity = (severity: EventRow["severity"]) => ({
+  label: SEVERITY_LABELS[severity],
+  tone: SEVERITY_TONES[severity],
+});
+
+export const eventFeed: Feed = async (query, nameOf) => {
+  const { events, meta } = await read<Listing<"events", EventRow>>("get_route_events", {
+    ...query,
+    limit: PAGE_SIZE,
+  });
+  const entries = events.map((event) => ({
+    ts: event.ts,
+    text: describeEvent(event, nameOf),
+    ...bySeverity(event.severity),
+  }));
+  return { entries, total: meta.total };
+};
+
+const LOG_SEVERITIES: Record<string, EventRow["severity"]> = { ERROR: "error", WARN: "warning" };
+
+export const logFeed: Feed = async (query, nameOf) => {
+  const { logs, meta } = await read<Listing<"logs", LogRow>>("get_route_pipeline_logs", {
+    ...query,
+    limit: PAGE_SIZE,
+  });
+  const entries = logs.map(({ ts, level, element, message, dropped_count }) => {
+    const leftOut = dropped_count > 0 ? ` (${dropped_count} more left out)` : "";
+    const text = `${element ? `${nameOf(element)}: ` : ""}${message}${leftOut}`;
+    return { ts, text, label: level, tone: SEVERITY_TONES[LOG_SEVERITIES[level] ?? "info"] };
+  });
+  return { entries, total: meta.total };
+};

@@ -1,0 +1,21 @@
+import { confirm } from "../ui/confirm.tsx";
+import { Refusal } from "./refusal.ts";
+import { request } from "./request.ts";
+
+/** Calls a tool that changes nothing, and gives its data. */
+export async function read<Data>(tool: string, args: object = {}, timeoutMs?: number): Promise<Data> {
+  return (await request<{ data: Data }>("POST", `/tools/${tool}`, { body: args, timeoutMs })).data;
+}
+
+/** Calls a tool that changes something. If the gateway has a question first, the user gets it. */
+export async function change<Data>(tool: string, args: object): Promise<Data> {
+  const call = async (query = "") =>
+    (await request<{ data: Data }>("POST", `/tools/${tool}${query}`, { body: args })).data;
+  try {
+    return await call();
+  } catch (error) {
+    if (!(error instanceof Refusal && error.question)) throw error;
+    await confirm({ title: "This route is on air", question: error.question, action: "Go ahead" });
+    return call("?confirm=true");
+  }
+}

@@ -1,0 +1,82 @@
+import { Stack, Switch, Tabs } from "@mantine/core";
+import type { Instructions } from "@patchbay/srt-toolkit";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { read } from "../api/tools.ts";
+import type { Endpoint } from "../api/types.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Pending } from "../ui/pending.tsx";
+import { ClientInstructions } from "./client-instructions.tsx";
+
+const TITLES: Record<string, string> = {
+  obs: "OBS",
+  vmix_makito: "vMix, Makito",
+  vlc: "VLC",
+  gstreamer: "GStreamer",
+  srt_live_transmit: "srt-live-transmit",
+};
+
+interface ConnectInfo {
+  endpoints: [{ warnings: string[]; clients: Record<string, Instructions> }];
+}
+
+interface Props {
+  title: string;
+  endpoint: Endpoint;
+  onClose(): void;
+}
+
+export function ConnectDialog({ title, endpoint, onClose }: Props) {
+  const [reveal, setReveal] = useState(false);
+  const { data, error } = useQuery({
+    queryKey: ["connect", endpoint.id, reveal],
+    queryFn: () =>
+      read<ConnectInfo>("get_connect_info", {
+        route_id: endpoint.route_id,
+        endpoint_id: endpoint.id,
+        reveal,
+      }),
+    placeholderData: keepPreviousData,
+    // Each reveal is recorded, so none happens unasked.
+    staleTime: "static",
+  });
+  const info = data?.endpoints[0];
+
+  return (
+    <Dialog title={title} size={680} onClose={onClose}>
+      {info ? (
+        <Stack>
+          <Tabs defaultValue="obs" keepMounted={false}>
+            <Tabs.List aria-label="Program">
+              {Object.keys(info.clients).map((client) => (
+                <Tabs.Tab key={client} value={client}>
+                  {TITLES[client] ?? client}
+                </Tabs.Tab>
+              ))}
+            </Tabs.List>
+            {Object.entries(info.clients).map(([client, instructions]) => (
+              <Tabs.Panel key={client} value={client} pt="md">
+                <ClientInstructions {...instructions} />
+              </Tabs.Panel>
+            ))}
+          </Tabs>
+          {endpoint.passphrase && (
+            <Switch
+              label="Show the passphrase (this is recorded)"
+              checked={reveal}
+              onChange={(event) => setReveal(event.target.checked)}
+            />
+          )}
+          {info.warnings.map((warning) => (
+            <Notice key={warning} tone="warning">
+              {warning}
+            </Notice>
+          ))}
+        </Stack>
+      ) : (
+        <Pending error={error} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState } from "react";
+import { useLocation } from "wouter";
+import { change } from "../api/tools.ts";
+import type { EndpointKind, Route } from "../api/types.ts";
+import { routePath } from "../route/load-route.ts";
+import { Form, useSubmit } from "../ui/form.tsx";
+import { ALL_ROUTES, Page } from "../ui/page.tsx";
+import { NEW_ENDPOINT } from "./endpoint-draft.ts";
+import { inputForField } from "./endpoint-inputs.ts";
+import { newEndpointFields } from "./endpoint-patch.ts";
+import { NewEndpoints } from "./new-endpoints.tsx";
+import { FORM_WIDTH, PageButtons } from "./page-buttons.tsx";
+import { NEW_ROUTE, routeFields, routeInputFor } from "./route-draft.ts";
+import { FailoverFields, GeneralFields } from "./route-fields.tsx";
+
+const KINDS = ["source", "destination"] as const;
+
+export function NewRoutePage() {
+  const [, navigate] = useLocation();
+  const [draft, setDraft] = useState(NEW_ROUTE);
+  const [endpoints, setEndpoints] = useState({ source: [NEW_ENDPOINT], destination: [NEW_ENDPOINT] });
+
+  function inputFor(path: string) {
+    const [, kind, index, field] = /^(source|destination)s\.(\d+)\.(.+)$/.exec(path) ?? [];
+    if (!field) return routeInputFor(path);
+    const endpoint = endpoints[kind as EndpointKind][Number(index)];
+    const input = endpoint && inputForField(kind as EndpointKind, endpoint, field);
+    return input && `${kind}s.${index}.${input}`;
+  }
+
+  const submit = useSubmit(async () => {
+    const lists = KINDS.map((kind) => [
+      `${kind}s`,
+      endpoints[kind].map((one) => newEndpointFields(kind, one)),
+    ]);
+    const route = { ...routeFields(draft), ...Object.fromEntries(lists) };
+    navigate(routePath(await change<Route>("create_route", { route })), { replace: true });
+  }, inputFor);
+
+  const fields = { draft, onChange: setDraft, errors: submit.errors };
+  return (
+    <Page title="New route" back={ALL_ROUTES} width={FORM_WIDTH}>
+      <Form submit={submit}>
+        <GeneralFields {...fields} />
+        {KINDS.map((kind) => (
+          <NewEndpoints
+            key={kind}
+            kind={kind}
+            drafts={endpoints[kind]}
+            errors={submit.errors}
+            onChange={(drafts) => {
+              // Errors go by position, which a removal shifts.
+              if (drafts.length < endpoints[kind].length) submit.reset();
+              setEndpoints({ ...endpoints, [kind]: drafts });
+            }}
+          />
+        ))}
+        {endpoints.source.length > 1 && <FailoverFields {...fields} />}
+        <PageButtons action="Create route" cancelTo="/" />
+      </Form>
+    </Page>
+  );
+}

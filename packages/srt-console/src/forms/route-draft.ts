@@ -1,0 +1,44 @@
+import type { Route } from "../api/types.ts";
+import { blankAsNull, type Fields } from "./changes.ts";
+
+export const FAILOVER_MODES = {
+  passive: { short: "Automatic", label: "Fail over, and stay on the backup" },
+  active: { short: "With return", label: "Fail over, and return to the primary" },
+  disabled: { short: "By hand", label: "Switch only by hand" },
+};
+
+export const NEW_ROUTE = {
+  name: "",
+  tags: [] as string[],
+  enabled: false,
+  protected: false,
+  backup_mode: "passive",
+  backup_switch_after_ms: "",
+  backup_cooldown_ms: "",
+  backup_primary_stable_ms: "",
+};
+
+/** A route's own fields as its form holds them. */
+export type RouteDraft = typeof NEW_ROUTE;
+
+export function routeDraftOf(route: Route): RouteDraft {
+  return {
+    name: route.name,
+    tags: route.tags,
+    enabled: route.enabled,
+    protected: route.protected,
+    backup_mode: route.backup_mode,
+    backup_switch_after_ms: String(route.backup_switch_after_ms),
+    backup_cooldown_ms: String(route.backup_cooldown_ms),
+    backup_primary_stable_ms: String(route.backup_primary_stable_ms),
+  };
+}
+
+export function routeFields(draft: RouteDraft): Fields {
+  return Object.fromEntries(Object.entries(draft).map(([field, value]) => [field, blankAsNull(value)]));
+}
+
+export function routeInputFor(path: string): string | undefined {
+  const [field = ""] = path.split(".");
+  return field in NEW_ROUTE ? field : undefined;
+}

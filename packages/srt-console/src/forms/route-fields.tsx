@@ -1,0 +1,95 @@
+import { Checkbox, NativeSelect, TagsInput, TextInput } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { ChangeEvent } from "react";
+import { read } from "../api/tools.ts";
+import { Section } from "../ui/section.tsx";
+import classes from "./fields.module.css";
+import { FAILOVER_MODES, type RouteDraft } from "./route-draft.ts";
+
+const MODES = Object.entries(FAILOVER_MODES).map(([value, { label }]) => ({ value, label }));
+
+interface Props {
+  draft: RouteDraft;
+  onChange(draft: RouteDraft): void;
+  errors: Record<string, string>;
+}
+
+function binders({ draft, onChange, errors }: Props) {
+  return {
+    text: (field: Exclude<keyof RouteDraft, "tags" | "enabled" | "protected">) => ({
+      value: draft[field],
+      error: errors[field],
+      onChange: (event: ChangeEvent<{ value: string }>) =>
+        onChange({ ...draft, [field]: event.target.value }),
+    }),
+    check: (field: "enabled" | "protected") => ({
+      checked: draft[field],
+      error: errors[field],
+      onChange: (event: ChangeEvent<HTMLInputElement>) =>
+        onChange({ ...draft, [field]: event.target.checked }),
+    }),
+  };
+}
+
+export function GeneralFields(props: Props) {
+  const { draft, onChange, errors } = props;
+  const { text, check } = binders(props);
+  const known = useQuery({ queryKey: ["tags"], queryFn: () => read<{ name: string }[]>("list_tags") });
+  return (
+    <Section title="General">
+      <div className={classes.grid}>
+        <TextInput label="Route name" autoComplete="off" {...text("name")} />
+        <TagsInput
+          className={classes.wide}
+          label="Tags"
+          description="Enter or a comma ends a tag."
+          data={known.data?.map(({ name }) => name)}
+          value={draft.tags}
+          onChange={(tags) => onChange({ ...draft, tags })}
+          error={errors.tags}
+        />
+      </div>
+      <Checkbox label="Start whenever the gateway starts" {...check("enabled")} />
+      <Checkbox
+        label="Protected"
+        description="Whatever would interrupt the route is refused. An assistant cannot clear this."
+        {...check("protected")}
+      />
+    </Section>
+  );
+}
+
+export function FailoverFields(props: Props) {
+  const { text } = binders(props);
+  return (
+    <Section title="Failover">
+      <NativeSelect
+        label="When the active source goes silent"
+        data={MODES}
+        maw={360}
+        {...text("backup_mode")}
+      />
+      <div className={classes.grid}>
+        <TextInput
+          label="Switch after (ms)"
+          placeholder="500"
+          inputMode="numeric"
+          {...text("backup_switch_after_ms")}
+        />
+        <TextInput
+          label="Pause between switches (ms)"
+          placeholder="10000"
+          inputMode="numeric"
+          {...text("backup_cooldown_ms")}
+        />
+        <TextInput
+          label="Return once stable for (ms)"
+          placeholder="15000"
+          inputMode="numeric"
+          description="Only when it returns to the primary."
+          {...text("backup_primary_stable_ms")}
+        />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,90 @@
+import { Group, Stack, Text } from "@mantine/core";
+import type { RouteSummary } from "@patchbay/srt-toolkit";
+import { Lock } from "lucide-react";
+import { memo } from "react";
+import { Link } from "wouter";
+import { bitrate, capitalised } from "../format.ts";
+import { FindingLine } from "../health/finding-line.tsx";
+import { Status } from "../health/status.tsx";
+import { isOnAir, routeVerdict } from "../health/verdict.ts";
+import { Monitor } from "../thumbnails/monitor.tsx";
+import { TagList } from "../ui/tag-list.tsx";
+import classes from "./route-card.module.css";
+
+interface Props {
+  route: RouteSummary;
+  lost: boolean;
+}
+
+export const RouteCard = memo(({ route, lost }: Props) => {
+  const verdict = routeVerdict(route, lost);
+  return (
+    <li className={classes.card} data-tone={verdict.tone}>
+      <Monitor route={route} lost={lost} />
+      <Stack gap={6} p="sm" flex={1}>
+        <Group gap="xs" wrap="nowrap" justify="space-between">
+          <Name route={route} />
+          <Status {...verdict} />
+        </Group>
+        <Group gap="xs" wrap="nowrap" justify="space-between">
+          <Text size="sm" c="dimmed" truncate>
+            {capitalised(route.active_source ?? "no source")}
+          </Text>
+          <Rate route={route} lost={lost} />
+        </Group>
+        {!lost && <WorstFinding route={route} />}
+        {route.tags.length > 0 && (
+          <Group gap={4} mt="auto" pt={2}>
+            <TagList tags={route.tags} />
+          </Group>
+        )}
+      </Stack>
+    </li>
+  );
+});
+
+/** Small enough for a hundred to share one screen. */
+export const RouteTile = memo(({ route, lost }: Props) => {
+  const verdict = routeVerdict(route, lost);
+  return (
+    <li className={classes.tile} data-tone={verdict.tone}>
+      <Name route={route} />
+      <Group gap={4} justify="space-between">
+        <Text size="xs" fw={650} c="var(--tone)">
+          {verdict.label}
+        </Text>
+        <Rate route={route} lost={lost} />
+      </Group>
+    </li>
+  );
+});
+
+function Name({ route }: Pick<Props, "route">) {
+  return (
+    <h2 className={classes.name}>
+      <Link href={`/routes/${route.route_id}`} title={route.name}>
+        {route.name}
+      </Link>
+      {route.protected && <Lock size={13} role="img" aria-label="Protected" />}
+    </h2>
+  );
+}
+
+function Rate({ route, lost }: Props) {
+  if (lost || !isOnAir(route)) return null;
+  return <span className={`figures ${classes.rate}`}>{bitrate(route.bitrate_bps)}</span>;
+}
+
+function WorstFinding({ route }: Pick<Props, "route">) {
+  const [worst, ...others] = route.findings;
+  if (!worst) return null;
+  return (
+    <Text component="div" size="xs">
+      <FindingLine severity={worst.severity}>
+        {worst.endpoint && `${capitalised(worst.endpoint)}: `}
+        {worst.summary}
+        {others.length > 0 && <b> +{others.length} more</b>}
+      </FindingLine>
+    </Text>
+  );
+}

@@ -1,0 +1,41 @@
+import { Button, Text } from "@mantine/core";
+import { Plus } from "lucide-react";
+import { Link } from "wouter";
+import type { EndpointKind } from "../api/types.ts";
+import { capitalised } from "../format.ts";
+import { Section } from "../ui/section.tsx";
+import { useFirstFew } from "../ui/use-first-few.tsx";
+import { EndpointCard } from "./endpoint-card.tsx";
+import { routePath } from "./load-route.ts";
+import type { RouteProps } from "./route-summary.tsx";
+
+export function EndpointList({ kind, ...props }: RouteProps & { kind: EndpointKind }) {
+  const endpoints = props.route[`${kind}s`].toSorted((a, b) => a.position - b.position);
+  const { shown, toggle } = useFirstFew(endpoints, 16);
+  return (
+    <Section
+      title={`${capitalised(kind)}s`}
+      actions={
+        <Button
+          component={Link}
+          href={`${routePath(props.route)}/${kind}s/new`}
+          variant="default"
+          size="xs"
+          leftSection={<Plus size={14} />}
+        >
+          Add {kind}
+        </Button>
+      }
+    >
+      {shown.map((endpoint) => (
+        <EndpointCard key={endpoint.id} kind={kind} endpoint={endpoint} {...props} />
+      ))}
+      {shown.length === 0 && (
+        <Text size="sm" c="dimmed">
+          No {kind}s yet.
+        </Text>
+      )}
+      {toggle}
+    </Section>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Endpoint, EndpointKind, Route } from "../api/types.ts";
+import { capitalised } from "../format.ts";
+
+/** An unnamed endpoint goes by its position, as it does in the gateway's findings and questions. */
+export const endpointName = (kind: EndpointKind, { name, position }: Endpoint) =>
+  name ?? `${capitalised(kind)} at position ${position}`;
+
+export type NameOf = (endpointId: string | null | undefined) => string;
+
+export function endpointNames({ sources, destinations }: Route): NameOf {
+  const names = new Map([
+    ...sources.map((source) => [source.id, endpointName("source", source)] as const),
+    ...destinations.map((destination) => [destination.id, endpointName("destination", destination)] as const),
+  ]);
+  return (id) => names.get(id ?? "") ?? "A deleted endpoint";
+}

@@ -1,0 +1,91 @@
+import { Group, SegmentedControl, SimpleGrid, Text } from "@mantine/core";
+import type { RouteHealth } from "@patchbay/srt-toolkit";
+import { Lock } from "lucide-react";
+import { useState } from "react";
+import { Activity } from "../activity/activity.tsx";
+import { read } from "../api/tools.ts";
+import type { Route } from "../api/types.ts";
+import { useLive } from "../api/use-live.ts";
+import { RouteCharts } from "../charts/route-charts.tsx";
+import { LOST, LostBanner } from "../health/lost-banner.tsx";
+import { Status } from "../health/status.tsx";
+import { routeVerdict } from "../health/verdict.ts";
+import { NotFound } from "../ui/not-found.tsx";
+import { ALL_ROUTES, Page } from "../ui/page.tsx";
+import { Pending } from "../ui/pending.tsx";
+import { Section } from "../ui/section.tsx";
+import { TagList } from "../ui/tag-list.tsx";
+import { EndpointList } from "./endpoint-list.tsx";
+import { orMissing } from "./load-route.ts";
+import { RouteActions } from "./route-actions.tsx";
+import { RouteSummary } from "./route-summary.tsx";
+
+const WINDOWS = [
+  { value: "last_30_min", label: "30 min" },
+  { value: "last_hour", label: "1 h" },
+  { value: "last_6_hour", label: "6 h" },
+  { value: "last_24_hour", label: "24 h" },
+];
+
+async function loadRoute(route_id: string, timeoutMs: number) {
+  const [route, health] = await Promise.all([
+    read<Route>("get_route", { route_id }, timeoutMs),
+    read<RouteHealth>("get_route_health", { route_id }, timeoutMs),
+  ]);
+  return { route, health };
+}
+
+export function RoutePage({ routeId }: { routeId: string }) {
+  const { data, lost, knownAt } = useLive(["live-route", routeId], (timeoutMs) =>
+    orMissing(loadRoute(routeId, timeoutMs)),
+  );
+  const [period, setPeriod] = useState("last_30_min");
+  if (data === null) return <NotFound what="route" />;
+  if (!data) return lost ? <LostBanner knownAt={knownAt} /> : <Pending />;
+
+  const { route, health } = data;
+  return (
+    <Page
+      title={route.name}
+      alarm={lost ? LOST : undefined}
+      back={ALL_ROUTES}
+      width={1500}
+      status={
+        <Group gap={6}>
+          <span role="status">
+            <Status {...routeVerdict(health, lost)} />
+          </span>
+          {route.protected && (
+            <Text size="xs" c="dimmed" mx={4}>
+              <Lock size={12} style={{ verticalAlign: -1 }} /> Protected
+            </Text>
+          )}
+          <TagList tags={route.tags} />
+        </Group>
+      }
+      actions={<RouteActions health={health} />}
+    >
+      {lost && <LostBanner knownAt={knownAt} />}
+      <RouteSummary route={route} health={health} lost={lost} />
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <EndpointList kind="source" route={route} health={health} lost={lost} />
+        <EndpointList kind="destination" route={route} health={health} lost={lost} />
+      </SimpleGrid>
+      <Section
+        title="History"
+        actions={
+          <SegmentedControl
+            aria-label="Period"
+            size="xs"
+            data={WINDOWS}
+            value={period}
+            onChange={setPeriod}
+          />
+        }
+      >
+        <RouteCharts route={route} period={period} />
+        <Activity route={route} period={period} />
+      </Section>
+    </Page>
+  );
+}

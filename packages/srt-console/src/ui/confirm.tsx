@@ -1,0 +1,52 @@
+import { Button, Group, Text } from "@mantine/core";
+import { useEffect } from "react";
+import { useLocation } from "wouter";
+import { createStore } from "../store.ts";
+import { Dialog } from "./dialog.tsx";
+
+interface Question {
+  title: string;
+  question: string;
+  /** The label of the button that agrees. */
+  action: string;
+}
+
+/** The user said no, which ends an action without being a failure. */
+export class Declined extends Error {}
+
+const pending = createStore<(Question & { answer(agreed: boolean): void }) | null>(null);
+const decline = () => pending.get()?.answer(false);
+
+/** Resolves if the user agrees, and otherwise throws `Declined`. */
+export function confirm(question: Question): Promise<void> {
+  decline();
+  return new Promise((resolve, reject) => {
+    function answer(agreed: boolean) {
+      pending.set(null);
+      if (agreed) resolve();
+      else reject(new Declined());
+    }
+    pending.set({ ...question, answer });
+  });
+}
+
+export function ConfirmDialog() {
+  const asked = pending.useValue();
+  const [location] = useLocation();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a question ends with the page that asked it.
+  useEffect(() => decline, [location]);
+  if (!asked) return null;
+  return (
+    <Dialog key={asked.question} title={asked.title} onClose={decline}>
+      <Text size="sm">{asked.question}</Text>
+      <Group justify="flex-end" mt="lg">
+        <Button variant="default" data-autofocus onClick={decline}>
+          Cancel
+        </Button>
+        <Button color="red" onClick={() => asked.answer(true)}>
+          {asked.action}
+        </Button>
+      </Group>
+    </Dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
+import { compress } from "hono/compress";
+import { NONCE, type SecureHeadersVariables, secureHeaders } from "hono/secure-headers";
+
+const FILES = join(
+  dirname(createRequire(import.meta.url).resolve("@patchbay/srt-console/package.json")),
+  "dist",
+);
+const PAGES = ["/", "/routes/*", "/settings/*"];
+
+const strictHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    // The component library writes its theme into style elements.
+    styleSrc: ["'self'", NONCE],
+    // Thumbnails arrive inside a tool's result.
+    imgSrc: ["'self'", "data:"],
+    fontSrc: ["'self'"],
+    connectSrc: ["'self'"],
+    baseUri: ["'none'"],
+    formAction: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  xFrameOptions: "DENY",
+  // TLS is a proxy's business, and browsers complain of the other two on plain HTTP.
+  strictTransportSecurity: false,
+  crossOriginOpenerPolicy: false,
+  originAgentCluster: false,
+});
+
+/** The web console's files. They are public: all that it shows comes from `/api`, under the login. */
+export function consoleRoutes() {
+  const app = new Hono<{ Variables: SecureHeadersVariables }>();
+
+  app.on("GET", PAGES, strictHeaders, async (c) => {
+    const page = await readFile(join(FILES, "index.html"), "utf8");
+    c.header("Cache-Control", "no-store");
+    return c.html(page.replace("{{nonce}}", c.var.secureHeadersNonce ?? ""));
+  });
+
+  app.get(
+    "/assets/*",
+    strictHeaders,
+    compress(),
+    serveStatic({
+      root: FILES,
+      // Each file's name holds a hash of its content.
+      onFound: (_path, c) => c.header("Cache-Control", "public, max-age=31536000, immutable"),
+    }),
+  );
+  return app;
+}
