@@ -59,7 +59,7 @@ export const historyMigration: Migration = {
       { at: "bigint", route_id: "text" },
       {
         ...typed("bigint", "ended_at on_air_ms"),
-        ...typed("text", "ended_by cause"),
+        ...typed("text", "ended_by cause source_id"),
         occurrences: "integer",
       },
     );

@@ -49,6 +49,8 @@ export interface OutageRow {
   ended_at: number | null;
   ended_by: "recovered" | "stopped" | null;
   cause: string;
+  /** The source that was lost, where a source is the cause. */
+  source_id: string | null;
   /** More than one where the flood limit folded a run of outages; `on_air_ms` is the time between them. */
   occurrences: number;
   on_air_ms: number;

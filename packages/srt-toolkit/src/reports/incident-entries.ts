@@ -47,7 +47,8 @@ function entry<Type extends string>(
 }
 
 export function outageEntry(row: OutageRow & { offAirMs: number }, nameOf: NameOf) {
-  const { ended_at, ended_by, cause, occurrences, offAirMs } = row;
+  const { ended_at, ended_by, cause, source_id, occurrences, offAirMs } = row;
+  const source_name = nameOf(source_id);
   const length = duration(offAirMs);
   const offAir =
     occurrences > 1 ? `Off air ${occurrences} times, for ${length} in all` : `Off air for ${length}`;
@@ -56,11 +57,13 @@ export function outageEntry(row: OutageRow & { offAirMs: number }, nameOf: NameO
   ];
   return {
     ...entry("outage", row, nameOf),
-    text: `${offAir}${ending}. ${cause}`,
+    text: `${offAir}${ending}. ${source_name ? `"${brief(source_name)}": ` : ""}${cause}`,
     ended_at: ended_at === null ? null : isoTime(ended_at),
     ended_by,
     duration_ms: offAirMs,
     cause,
+    source_id,
+    source_name,
     occurrences,
   };
 }

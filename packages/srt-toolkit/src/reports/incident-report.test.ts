@@ -30,7 +30,7 @@ test("the evening is one timeline, told with names", async () => {
     "All routes, 2026-03-01 19:00:00 to 2026-03-01 19:04:05 UTC: 2 outages (2 min 5 s off air), 1 switch, 3 changes.",
     "2026-03-01 19:00:00  [Stadium] alice started route.",
     '2026-03-01 19:01:00  [Stadium] Switched to "Backup" from "Main", which went silent. Gap 520 ms, 12 packets lost, receivers stalled for 400 ms.',
-    "2026-03-01 19:02:00  [Stadium] Off air for 1 min 35 s. No source is delivering.",
+    '2026-03-01 19:02:00  [Stadium] Off air for 1 min 35 s. "Backup": No source is delivering.',
     '2026-03-01 19:03:30  [Stadium] alice updated source "Main" (latency: 400).',
     "2026-03-01 19:03:35  [Press room] Off air for 30 s, and still is. Port 9000 is in use.",
     '2026-03-01 19:04:05  command line created token (name: "cursor").',

@@ -61,7 +61,7 @@ async function buildReport({ db, names }: Archive, query: IncidentQuery, type: s
   }));
 
   const known = await names.lookUp([
-    ...outages.rows.map((row) => row.route_id),
+    ...outages.rows.flatMap((row) => [row.route_id, row.source_id]),
     ...switches.rows.flatMap((row) => [row.route_id, row.from_source_id, row.to_source_id]),
     ...changes.flatMap((row) => [row.route_id, endpointOf(row)]),
   ]);

@@ -47,7 +47,8 @@ export class Outages {
       return { ...latest, ...ongoing, occurrences: latest.occurrences + 1, on_air_ms };
     }
     const cause = change.cause ?? `The route's status became ${to}.`;
-    return { route_id: routeId, at, ...ongoing, cause, occurrences: 1, on_air_ms: 0 };
+    const source_id = to === "reconnecting" || to === "failed" ? change.sourceId : null;
+    return { route_id: routeId, at, ...ongoing, cause, source_id, occurrences: 1, on_air_ms: 0 };
   }
 }
 
