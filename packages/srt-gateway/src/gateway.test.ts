@@ -19,12 +19,12 @@ test("with no password set, the first start generates one, and everything in the
   ]);
   expect(Object.fromEntries(modes)).toEqual({
     ".": "700",
-    password: "600",
+    "patchbay.password": "600",
     "patchbay.db": "600",
     "patchbay.db-shm": "600",
     "patchbay.db-wal": "600",
     "patchbay.db.lock": "600",
-    url: "600",
+    "patchbay.url": "600",
   });
   await first.stop();
 

@@ -1,7 +1,6 @@
 import { getRequestListener } from "@hono/node-server";
 import { assertSafeBind } from "@patchbay/http-guard";
-import type { Logger } from "@patchbay/srt-toolkit";
-import { type SrtToolkit, startSrtToolkit } from "@patchbay/srt-toolkit";
+import { type Logger, type SrtToolkit, startSrtToolkit } from "@patchbay/srt-toolkit";
 import { createSecret, type TokenStore } from "@patchbay/tokens";
 import { startAlerts } from "./alerts/alerts.ts";
 import { createWebhook, createWebhookSecret } from "./alerts/webhook.ts";
@@ -15,11 +14,11 @@ import {
   type DataOptions,
   type DataPaths,
   dataPaths,
-  keepSecret,
   prepareDataFolder,
   rememberUrl,
 } from "./storage/data-folder.ts";
 import { tryLock } from "./storage/lock.ts";
+import { keepSecret } from "./storage/secret-file.ts";
 import { openStorage } from "./storage/storage.ts";
 import { createVictoriaStore } from "./victoria/victoria-store.ts";
 
@@ -73,7 +72,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   }
 }
 
-/** Whatever can refuse to start does so before the toolkit puts a route on air. */
+/** The settings, the database and the port are all checked before the toolkit puts a route on air. */
 async function assemble(options: GatewayOptions, onStop: (closer: Closer) => void) {
   const {
     logger,
@@ -116,16 +115,17 @@ async function assemble(options: GatewayOptions, onStop: (closer: Closer) => voi
   const metrics = startMetrics(toolkit);
   onStop(metrics.stop);
   const mcp = createGatewayMcp(toolkit, logger);
+  // Requests end first, before the parts that they use.
   onStop(() => Promise.all([listener.close(), mcp.close()]));
 
+  // Generated last, so that the start which may show it is one that succeeds.
   const password = options.password
     ? { secret: options.password, isNew: false }
     : keepSecret(paths.password, createSecret);
   const logins = createLogins(db, { user: username, password: password.secret });
-  listener.serve(
-    getRequestListener(
-      createApp({ host, allowedHosts, logins, tokens, toolkit, mcp, metrics, logger }).fetch,
-    ),
+  const app = createApp({ host, allowedHosts, logins, tokens, toolkit, mcp, metrics, logger });
+  listener.serve(getRequestListener(app.fetch), (err) =>
+    logger.error({ err }, "Could not accept a connection"),
   );
 
   const url = clientUrl(host, listener.port, allowedHosts);

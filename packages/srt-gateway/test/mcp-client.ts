@@ -1,26 +1,34 @@
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { Client as Client2025 } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport as Transport2025 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 
 const INFO = { name: "test", version: "1.0.0" };
 
+/** Each SDK loads only when a test asks for it: loading both would cost more than most tests do. */
+const ERAS = {
+  2025: async (capabilities) => {
+    const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
+    const { StreamableHTTPClientTransport } = await import(
+      "@modelcontextprotocol/sdk/client/streamableHttp.js"
+    );
+    const { ElicitRequestSchema } = await import("@modelcontextprotocol/sdk/types.js");
+    return [new Client(INFO, { capabilities }), StreamableHTTPClientTransport, ElicitRequestSchema];
+  },
+  2026: async (capabilities) => {
+    const { Client, StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
+    const client = new Client(INFO, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+    return [client, StreamableHTTPClientTransport, "elicitation/create"];
+  },
+};
+
 /** Connects one of the official SDK's clients to an `/mcp` URL. With `confirm`, it can be asked to confirm. */
 export async function connectMcp(url, token, { era = "2025", confirm = undefined } = {}) {
-  const capabilities = confirm ? { elicitation: { form: {} } } : {};
-  const is2025 = era === "2025";
-  const client = is2025
-    ? new Client2025(INFO, { capabilities })
-    : new Client(INFO, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  const [client, Transport, elicitation] = await ERAS[era](confirm ? { elicitation: { form: {} } } : {});
   if (confirm) {
-    client.setRequestHandler(is2025 ? ElicitRequestSchema : "elicitation/create", async ({ params }) => {
+    client.setRequestHandler(elicitation, async ({ params }) => {
       const fields = Object.keys(params.requestedSchema.properties);
       const content = Object.fromEntries(fields.map((field) => [field, true]));
       return (await confirm(params.message)) ? { action: "accept", content } : { action: "decline" };
     });
   }
-  const Transport = is2025 ? Transport2025 : StreamableHTTPClientTransport;
   await client.connect(
     new Transport(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } }),
   );

@@ -11,7 +11,7 @@ import { auditOf, routeOnAir, srtListener, untilStatus } from "./routes.ts";
 test("SIGKILL loses no acknowledged write, leaves no child, and blocks no restart", async () => {
   const dataDir = temporaryFolder();
   const gateway = await serve(["--data-dir", dataDir]);
-  const api = await logIn(gateway.url, readFileSync(join(dataDir, "password"), "utf8").trim());
+  const api = await logIn(gateway.url, readFileSync(join(dataDir, "patchbay.password"), "utf8").trim());
   const { token } = (await api("POST", "/api/tokens", { token: { name: "desk" } })).body.data;
   const { route, port } = await routeOnAir(await connectMcp(`${gateway.url}/mcp`, token));
   const children = childrenOf(gateway.process.pid);
@@ -82,6 +82,7 @@ test("a backup made on air restores routes, secrets, tokens and history in a new
     "start_route",
     "create_destination",
     "restore_backup",
+    "reveal_passphrase",
   ]);
   expect((await restClient(restored.url, login)("GET", "/api/tokens")).status).toBe(403);
 });

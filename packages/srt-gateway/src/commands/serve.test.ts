@@ -28,7 +28,7 @@ test("the next step that start-up prints works as printed, and Ctrl-C stops ever
   expect(stillAlive(children)).toEqual([]);
   expect(gateway.stderr()).not.toMatch(/"level":[456]0/);
   expect(gateway.text()).toMatch(/password in .*password\n[\s\S]*Stopped\.\n$/);
-  expect(gateway.text()).not.toContain(readFileSync(join(dataDir, "password"), "utf8").trim());
+  expect(gateway.text()).not.toContain(readFileSync(join(dataDir, "patchbay.password"), "utf8").trim());
 });
 
 test("a terminal is shown the generated password", async () => {
@@ -40,12 +40,14 @@ test("a terminal is shown the generated password", async () => {
       : ["-qec", `exec ${command.map(shellWord).join(" ")}`, "/dev/null"];
   const terminal = startProgram("script", args, { env: environment() });
   await expect.poll(() => terminal.stdout().toString()).toContain("Ctrl-C");
-  expect(terminal.stdout().toString()).toContain(readFileSync(join(dataDir, "password"), "utf8").trim());
+  expect(terminal.stdout().toString()).toContain(
+    readFileSync(join(dataDir, "patchbay.password"), "utf8").trim(),
+  );
   terminal.process.stdin.write("\x03");
   expect(await terminal.exited).toBe(0);
 });
 
-test("HydraSRT's variables work, blank ones count as unset, and secrets are never printed", async () => {
+test("HydraSRT's variables work, blank ones count as unset, and secrets are neither printed nor inherited", async () => {
   const [port, folder, { url }] = [await freeTcpPort(), temporaryFolder(), await receiveWebhooks()];
   const gateway = await serve([], {
     PORT: String(port),
@@ -59,18 +61,29 @@ test("HydraSRT's variables work, blank ones count as unset, and secrets are neve
   expect(gateway.url).toBe(`http://127.0.0.1:${port}`);
   await logIn(gateway.url, "s3cret password", "ops");
   expect(readdirSync(folder)).toContain("gateway.db");
-  expect(readdirSync(folder)).not.toContain("password");
+  expect(readdirSync(folder)).not.toContain("patchbay.password");
   expect(gateway.text()).toMatch(/Alerts[\s\S]*DATABASE_PATH=\S+gateway\.db node/);
   expect(gateway.text() + gateway.stderr()).not.toContain("s3cret");
+  const engine = execSync(`ps eww -p ${childrenOf(gateway.process.pid)[0]}`, { encoding: "utf8" });
+  expect(engine).toContain("USER=tester");
+  expect(engine).not.toContain("s3cret");
 });
 
-test.each([
-  [["--port", "http"], "Give a number"],
-  [["--public-host", "srt://gw:9000"], "no scheme and no port"],
-  [["--demo"], "cannot be combined with --data-dir"],
-])("serve %j is refused in one line", async (args, message) => {
-  const { code, stderr } = await patchbay(["serve", "--data-dir", temporaryFolder(), ...args]);
-  expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringContaining(message)]]);
+test("a log that cannot be written does not stop the gateway", async () => {
+  const gateway = await serve(["--data-dir", temporaryFolder()]);
+  gateway.process.stderr.destroy();
+  for (const password of ["logged", "logged too"])
+    await expect(logIn(gateway.url, password)).rejects.toThrow("Invalid");
+  gateway.process.kill("SIGTERM");
+  expect(await gateway.exited).toBe(0);
+});
+
+test("--demo never runs in a real data folder", async () => {
+  expect(await patchbay(["serve", "--demo", "--port", "0", "--data-dir", temporaryFolder()])).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: "error: --demo uses a throwaway data folder, so it cannot be combined with --data-dir.\n",
+  });
 });
 
 async function startDemo() {

@@ -41,7 +41,7 @@ export async function checkMediaPorts(mediaBind: string, binds: RouteBinds): Pro
   }
   return failures.length > 0
     ? failures
-    : [ok(`${mediaBind} can be bound, and so can the routes' ${binds.length} ports`)];
+    : [ok(`${mediaBind} can be bound, and no route's port is taken (${binds.length} tried)`)];
 }
 
 /** The kernel shrinks a buffer to its limit without a word, and bursts are then lost. */

@@ -6,7 +6,7 @@ import { codeOf, messageOf } from "../errors.ts";
 export interface Listener {
   port: number;
   /** Requests that came earlier have waited for this. */
-  serve(handler: RequestListener): void;
+  serve(handler: RequestListener, onError: (error: Error) => void): void;
   /** Drops every connection. It may be called twice. */
   close(): Promise<void>;
 }
@@ -32,9 +32,9 @@ export class ListenError extends Error {
 
 /** Takes the port before there is anything to serve, so that a clash shows before any route goes on air. */
 export async function listen(host: string, port: number): Promise<Listener> {
-  let serve: Listener["serve"] = () => {};
+  let setHandler: (handler: RequestListener) => void;
   const handler = new Promise<RequestListener>((resolve) => {
-    serve = resolve;
+    setHandler = resolve;
   });
   const server = createServer(async (request, response) => (await handler)(request, response));
   try {
@@ -45,7 +45,10 @@ export async function listen(host: string, port: number): Promise<Listener> {
   const closed = new Promise<void>((resolve) => server.on("close", resolve));
   return {
     port: (server.address() as AddressInfo).port,
-    serve,
+    serve(handler, onError) {
+      server.on("error", onError);
+      setHandler(handler);
+    },
     close() {
       server.close().closeAllConnections();
       return closed;

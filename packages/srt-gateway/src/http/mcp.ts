@@ -1,5 +1,10 @@
-import type { Logger } from "@patchbay/srt-toolkit";
-import { DEFAULT_TOOLSETS, INSTRUCTIONS, type SrtToolkit, unknownToolFailure } from "@patchbay/srt-toolkit";
+import {
+  DEFAULT_TOOLSETS,
+  INSTRUCTIONS,
+  type Logger,
+  type SrtToolkit,
+  unknownToolFailure,
+} from "@patchbay/srt-toolkit";
 import { createMcpHandler, type McpHandler } from "@patchbay/tool-registry-mcp";
 import { SERVER_NAME, VERSION } from "../version.ts";
 

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "@patchbay/test-support";
 import { expect, test } from "vitest";
@@ -44,6 +44,14 @@ test("restoring over a crashed database keeps that one whole, with the writes in
   expect(await tokenNames(crashed.database)).toEqual(["restored"]);
   await restore(crashed, kept, "tester");
   expect(await tokenNames(crashed.database)).toEqual(["old", "only in the log"]);
+});
+
+test("restoring through a link replaces the file that it leads to", async () => {
+  const { database } = await folderWithToken("old");
+  const linked = dataPaths({ dataDir: temporaryFolder() });
+  symlinkSync(database, linked.database);
+  await restore(linked, await backupWithToken("restored"), "tester");
+  expect(await tokenNames(database)).toEqual(["restored"]);
 });
 
 test("restoring works over a database that is damaged", async () => {

@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { messageOf } from "../errors.ts";
 import { type DataPaths, prepareDataFolder } from "./data-folder.ts";
 import { tryLock } from "./lock.ts";
-import { assertIntact, openForReading } from "./sqlite-file.ts";
+import { assertIntact, behindLinks, openForReading } from "./sqlite-file.ts";
 import { withStorage } from "./storage.ts";
 
 const JOURNALS = ["-wal", "-shm"];
@@ -33,7 +33,8 @@ export async function restore(paths: DataPaths, file: string, actor: string): Pr
   prepareDataFolder(paths);
   const unlock = tryLock(paths.database);
   if (!unlock) throw new Error(`A gateway is running on ${paths.database}. Stop it, then restore.`);
-  const candidate = `${paths.database}.restoring`;
+  const database = behindLinks(paths.database);
+  const candidate = `${database}.restoring`;
   try {
     removeDatabase(candidate);
     backUp(file, candidate);
@@ -45,8 +46,8 @@ export async function restore(paths: DataPaths, file: string, actor: string): Pr
       // Folds the journal into the one file that is about to be moved.
       await sql`pragma journal_mode = delete`.execute(db);
     });
-    const kept = setAside(paths.database);
-    renameSync(candidate, paths.database);
+    const kept = setAside(database);
+    renameSync(candidate, database);
     return kept;
   } finally {
     removeDatabase(candidate);

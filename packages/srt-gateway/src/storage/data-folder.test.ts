@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { temporaryFolder } from "@patchbay/test-support";
 import { expect, test } from "vitest";
-import { dataPaths, keepSecret, prepareDataFolder } from "./data-folder.ts";
+import { dataPaths, prepareDataFolder } from "./data-folder.ts";
 
 const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);
 
@@ -31,16 +31,4 @@ test("a file in the folder's place is named as the cause", () => {
   const dataDir = join(temporaryFolder(), "file");
   writeFileSync(dataDir, "");
   expect(() => prepareDataFolder(dataPaths({ dataDir }))).toThrow(`Cannot use the data folder ${dataDir}`);
-});
-
-test("a secret is generated once, also over an empty file, and an edited one is kept and made private", () => {
-  const path = join(temporaryFolder(), "password");
-  writeFileSync(path, "");
-  expect(keepSecret(path, () => "first")).toEqual({ secret: "first", isNew: true });
-  expect(keepSecret(path, () => "second")).toEqual({ secret: "first", isNew: false });
-
-  writeFileSync(path, "my own\r\n");
-  chmodSync(path, 0o644);
-  expect(keepSecret(path, () => "third").secret).toBe("my own");
-  expect(modeOf(path)).toBe("600");
 });

@@ -37,39 +37,23 @@ export function dataPaths({ dataDir, databasePath }: DataOptions): DataPaths {
   return {
     folder,
     database: databasePath ? absolute(databasePath) : join(folder, "patchbay.db"),
-    password: join(folder, "password"),
-    webhookSecret: join(folder, "webhook-secret"),
-    url: join(folder, "url"),
+    password: join(folder, "patchbay.password"),
+    webhookSecret: join(folder, "patchbay.webhook-secret"),
+    url: join(folder, "patchbay.url"),
   };
 }
 
 /** Creates the data folder, private to its owner. One that holds other files too, like /tmp, keeps its mode. */
-export function prepareDataFolder(paths: DataPaths): void {
-  const ownNames = [paths.database, paths.password, paths.webhookSecret, paths.url].map((path) =>
-    basename(path),
-  );
-  const isOwn = (name: string) => ownNames.some((own) => name.startsWith(own));
+export function prepareDataFolder({ folder, database }: DataPaths): void {
+  const isOurs = (name: string) => name.startsWith("patchbay.") || name.startsWith(basename(database));
   try {
-    for (const path of [paths.folder, dirname(paths.database)])
-      mkdirSync(path, { recursive: true, mode: 0o700 });
-    if (isOwnedByUser(paths.folder) && readdirSync(paths.folder).every(isOwn)) chmodSync(paths.folder, 0o700);
+    for (const path of [folder, dirname(database)]) mkdirSync(path, { recursive: true, mode: 0o700 });
+    // A mounted volume may be writable and yet belong to root.
+    const mayChange = statSync(folder).uid === process.getuid?.();
+    if (mayChange && readdirSync(folder).every(isOurs)) chmodSync(folder, 0o700);
   } catch (cause) {
-    throw new Error(`Cannot use the data folder ${paths.folder}: ${messageOf(cause)}`, { cause });
+    throw new Error(`Cannot use the data folder ${folder}: ${messageOf(cause)}`, { cause });
   }
-}
-
-/** A mounted volume may belong to root and still be writable. */
-function isOwnedByUser(path: string): boolean {
-  return statSync(path).uid === process.getuid?.();
-}
-
-/** The secret in a 0600 file, which is written first if there is none. */
-export function keepSecret(path: string, generate: () => string): { secret: string; isNew: boolean } {
-  const stored = existsSync(path) ? readFileSync(path, "utf8").trim() : "";
-  const secret = stored || generate();
-  if (!stored) writeFileSync(path, `${secret}\n`, { mode: 0o600, flush: true });
-  if (isOwnedByUser(path)) chmodSync(path, 0o600);
-  return { secret, isNew: !stored };
 }
 
 export function lastUrl(paths: DataPaths): string | undefined {

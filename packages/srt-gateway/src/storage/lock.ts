@@ -1,7 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf } from "../errors.ts";
-import { createPrivateFile } from "./sqlite-file.ts";
+import { behindLinks, createPrivateFile } from "./sqlite-file.ts";
 
 /** Long enough to outlast `doctor`, which takes the lock for a moment to see whether it is held. */
 const WAIT_MS = 250;
@@ -11,7 +10,7 @@ const WAIT_MS = 250;
  * a kernel lock, taken through SQLite, so it ends with its process and is never stale.
  */
 export function tryLock(databasePath: string): (() => void) | undefined {
-  const path = `${existsSync(databasePath) ? realpathSync(databasePath) : databasePath}.lock`;
+  const path = `${behindLinks(databasePath)}.lock`;
   createPrivateFile(path);
   const sqlite = new DatabaseSync(path, { timeout: WAIT_MS });
   try {

@@ -1,10 +1,15 @@
-import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, realpathSync, writeFileSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
 import { messageOf } from "../errors.ts";
 
 /** "PBAY", in the file's header. */
 const APPLICATION_ID = 0x50_42_41_59;
 const BUSY_TIMEOUT_MS = 10_000;
+
+/** SQLite follows a link, and keeps its journals beside the file that the link leads to. */
+export function behindLinks(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
 
 /** SQLite would create the file readable by all. Its journals take the file's mode. */
 export function createPrivateFile(path: string): void {
