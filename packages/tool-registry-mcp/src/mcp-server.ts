@@ -30,9 +30,9 @@ export function createMcpServer(options: McpServerOptions): McpServer {
   }
 
   function onerror(error: Error): void {
-    // A parser's message quotes its input, which may hold a secret.
-    const reason = error instanceof SyntaxError ? "a message is not valid JSON" : error.message;
-    service.logger.warn({}, `MCP transport: ${reason}`);
+    // The parser and the SDK quote the message at fault, which may hold a secret.
+    const reason = error instanceof SyntaxError ? "" : error.message.replace(/[[{].*/s, "");
+    service.logger.warn({}, `MCP transport: ${reason || "a message is not valid JSON-RPC"}`);
   }
 
   return {

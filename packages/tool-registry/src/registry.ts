@@ -1,16 +1,14 @@
 import { type Access, mayUse } from "./access.ts";
 import { createContext, type InvokeOptions } from "./context.ts";
+import { assertUsableDefinition, assertUsableTimeout } from "./definition.ts";
 import { Listeners } from "./listeners.ts";
 import { type Logger, stderrLogger } from "./logger.ts";
-import { advertisedName, assertUsableName } from "./names.ts";
+import { advertisedName } from "./names.ts";
 import { failure, isToolError, type ToolOutcome } from "./outcome.ts";
 import { runTool, runToolWithin, type ToolCall } from "./run-tool.ts";
 import type { ToolSource } from "./source.ts";
 import type { Tool } from "./tool.ts";
 import { schemasOf } from "./tool-schemas.ts";
-
-// Node fires a timer at once when it is set for longer than this.
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Wraps the checks and the handler of every call. `next` never rejects. */
 export type Middleware = (
@@ -35,6 +33,7 @@ export class ToolRegistry implements ToolSource {
   readonly #timeoutMs?: number;
 
   constructor(tools: Iterable<Tool> = [], { logger = stderrLogger, timeoutMs }: ToolRegistryOptions = {}) {
+    assertUsableTimeout("ToolRegistry", timeoutMs);
     this.#logger = logger;
     this.#timeoutMs = timeoutMs;
     for (const tool of tools) this.register(tool);
@@ -111,15 +110,10 @@ export class ToolRegistry implements ToolSource {
   }
 
   #assertRegistrable(tool: Tool): void {
-    assertUsableName(tool);
+    assertUsableDefinition(tool);
     for (const name of [tool.name, advertisedName(tool)]) {
       const holder = this.get(name);
       if (holder) throw new Error(`The name "${name}" is already taken by tool "${holder.name}".`);
-    }
-    if (typeof tool.handler !== "function") throw new Error(`Tool "${tool.name}" needs a handler.`);
-    const timeoutMs = tool.timeoutMs ?? this.#timeoutMs;
-    if (timeoutMs !== undefined && !(timeoutMs >= 1 && timeoutMs <= LONGEST_TIMEOUT_MS)) {
-      throw new Error(`The timeoutMs of tool "${tool.name}" must be from 1 to ${LONGEST_TIMEOUT_MS}.`);
     }
   }
 }

@@ -40,6 +40,7 @@ function compile(tool: Tool): ToolSchemas {
 
 function compileSide(tool: Tool, side: "input" | "output", schema: object): Validator {
   try {
+    if (isBareFields(schema)) throw new Error("wrap its fields in z.object() or Type.Object()");
     const validator = compileValidator(schema, side);
     if (typesOf(validator.jsonSchema)?.includes("object") === false)
       throw new Error("it must describe an object");
@@ -48,4 +49,14 @@ function compileSide(tool: Tool, side: "input" | "output", schema: object): Vali
     const reason = cause instanceof Error ? cause.message : cause;
     throw new Error(`The ${side}JsonSchema of tool "${tool.name}" is unusable: ${reason}`, { cause });
   }
+}
+
+/** Other libraries take `{ title: z.string() }`. Read as JSON Schema, that would check nothing. */
+function isBareFields(schema: { type?: unknown }): boolean {
+  if ("~standard" in schema || isTypeBox(schema) || schema.type === "object") return false;
+  return Object.values(schema).some((field) => "~standard" in Object(field) || isTypeBox(Object(field)));
+}
+
+function isTypeBox(schema: object): boolean {
+  return Symbol.for("TypeBox.Kind") in schema;
 }

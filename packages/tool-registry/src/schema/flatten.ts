@@ -32,12 +32,28 @@ export function mergeBranches(schema: JsonSchema): JsonSchema {
   return hasChoice ? withNote(merged, `Give ${describeWanted({ anyOf: branches })}.`) : merged;
 }
 
+/** Folds a union of labelled literals into one enum, and keeps the labels in words. */
+export function mergeChoices(schema: JsonSchema): JsonSchema {
+  const branches = branchesOf(schema);
+  if (!branches?.every((branch) => branch.enum)) return schema;
+  const { anyOf, oneOf, ...own } = schema;
+  const labels = branches.flatMap((branch) => {
+    const label = branch.description ?? branch.title;
+    return label ? `${branch.enum?.join(", ")}: ${`${label}`.replace(/\.?$/, ".")}` : [];
+  });
+  return labels.reduce(withNote, { ...own, enum: choicesOf(branches) });
+}
+
+function choicesOf(variants: JsonSchema[]): unknown[] {
+  return [...new Set(variants.flatMap((variant) => variant.enum))];
+}
+
 function unite(variants: JsonSchema[]): JsonSchema {
   if (!variants.every((variant) => variant.enum)) return { anyOf: variants };
   const description = variants.find((variant) => variant.description)?.description;
   return {
     ...(description && { description }),
-    enum: [...new Set(variants.flatMap((variant) => variant.enum))],
+    enum: choicesOf(variants),
   };
 }
 

@@ -1,4 +1,4 @@
-import { mergeBranches, mergeParts, withNote } from "./flatten.ts";
+import { mergeBranches, mergeChoices, mergeParts, withNote } from "./flatten.ts";
 import { asObject, branchesOf, type JsonSchema, mapValues, type Subschema, typesOf } from "./json-schema.ts";
 
 /** The plain keywords that Anthropic, OpenAI and Gemini all accept, by the type that they belong to. */
@@ -24,7 +24,7 @@ export function portableInput(schema: JsonSchema): JsonSchema & { type: "object"
 }
 
 function portable(subschema: Subschema | undefined, root: JsonSchema): JsonSchema {
-  const schema = mergeParts(asObject(subschema));
+  const schema = withoutNoise(mergeChoices(mergeParts(asObject(subschema))));
   if (schema.$ref) return portable(cutCycle(schema, root), root);
   const branches = branchesOf(schema)?.filter((branch) => branch.type !== "null");
   if (branches && !schema.type && !schema.properties) {
@@ -75,6 +75,15 @@ function portableItems({ prefixItems = [], items }: JsonSchema, root: JsonSchema
 function unionOf(options: JsonSchema[], schema: JsonSchema): JsonSchema {
   const distinct = [...new Map(options.map((option) => [JSON.stringify(option), option])).values()];
   return { ...(distinct.length > 1 ? { anyOf: distinct } : distinct[0]), ...pick(schema, "any") };
+}
+
+/** Zod adds these to every integer and format. They cost tokens and tell a model nothing. */
+function withoutNoise(schema: JsonSchema): JsonSchema {
+  const isNoise = (keyword: string, value: unknown) =>
+    keyword === "pattern"
+      ? "format" in schema
+      : value === Number.MAX_SAFE_INTEGER || value === Number.MIN_SAFE_INTEGER;
+  return Object.fromEntries(Object.entries(schema).filter(([keyword, value]) => !isNoise(keyword, value)));
 }
 
 function cutCycle({ $ref, ...own }: JsonSchema, root: JsonSchema): JsonSchema {

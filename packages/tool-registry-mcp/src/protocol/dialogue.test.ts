@@ -1,0 +1,163 @@
+import { Type } from "@sinclair/typebox";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { connectHttp, serve, WIRINGS } from "../../test/clients.ts";
+import { fakeTokens, startHttp, tool } from "../../test/servers.ts";
+import { bearer, postModern } from "../../test/wire.ts";
+import { memoryQuestionStore } from "./question-store.ts";
+
+const YES = { action: "accept", content: { confirm: true } };
+
+function deletingTools(messageFor = (id) => `Delete ${id}?`) {
+  const deleted = [];
+  async function handler({ id }, context) {
+    if (!(await context.confirm(messageFor(id)))) return { data: "Kept." };
+    deleted.push(id);
+    return { data: "Deleted." };
+  }
+  return { deleted, tools: [tool("delete", { handler }), tool("purge", { handler })] };
+}
+
+describe.each(WIRINGS)("%s", (wiring) => {
+  test("only a yes confirms", async () => {
+    const { tools, deleted } = deletingTools();
+    const answers = [
+      { action: "decline" },
+      { action: "cancel" },
+      { action: "accept", content: { confirm: false } },
+      { action: "accept", content: {} },
+      YES,
+    ];
+    const answer = vi.fn(() => answers.shift());
+    const { call } = await serve(wiring, { tools }, { answer });
+    for (const id of [1, 2, 3, 4]) expect((await call("delete", { id })).content[0].text).toBe("Kept.");
+    expect((await call("delete", { id: 5 })).content[0].text).toBe("Deleted.");
+    expect(deleted).toEqual([5]);
+    expect(answer.mock.calls.map(([{ message }]) => message)).toEqual(
+      [1, 2, 3, 4, 5].map((id) => `Delete ${id}?`),
+    );
+  });
+
+  test("a handler can ask several questions, and answers are checked", async () => {
+    async function handler(_args, context) {
+      const { content } = await context.ask({
+        message: "How many?",
+        schema: Type.Object({ n: Type.Integer({ maximum: 9 }) }),
+      });
+      return { data: { ...content, sure: await context.confirm(`${content.n}, really?`) } };
+    }
+    const answers = [
+      { action: "accept", content: { n: "3" } },
+      YES,
+      { action: "accept", content: { n: 10 } },
+    ];
+    const { call } = await serve(
+      wiring,
+      { tools: [tool("order", { handler })] },
+      { answer: () => answers.shift() },
+    );
+    expect((await call("order")).structuredContent).toEqual({ n: 3, sure: true });
+    expect((await call("order")).content[0].text).toBe("The user's answer is invalid: n must be at most 9");
+  });
+
+  test("a client that cannot ask is known, and confirms nothing", async () => {
+    const { tools, deleted } = deletingTools();
+    tools.push(tool("can", { handler: (_args, { canConfirm }) => ({ data: { canConfirm } }) }));
+    const { call } = await serve(wiring, { tools });
+    expect((await call("can")).structuredContent).toEqual({ canConfirm: false });
+    const reply = await call("delete", { id: 1 }).catch((error) => error);
+    expect(reply).toMatchObject(wiring.startsWith("2025") ? { isError: true } : { code: -32021 });
+    expect(deleted).toEqual([]);
+  });
+});
+
+test("without sessions a 2025 client cannot be asked, and is told at once", async () => {
+  const { url } = await startHttp({ ...deletingTools(), sessions: false });
+  const { call } = await connectHttp(url, "2025", { answer: () => YES });
+  expect((await call("delete", { id: 1 })).content[0].text).toContain("cannot ask");
+});
+
+test("the question is put whatever middleware makes of the stopped run", async () => {
+  const { tools, deleted } = deletingTools();
+  const { call, source } = await serve(WIRINGS[1], { tools }, { answer: () => YES });
+  source.use(async (_call, next) => ({ ok: true, data: (await next()).ok }));
+  await call("delete", { id: 1 });
+  expect(deleted).toEqual([1]);
+});
+
+describe("on the wire", () => {
+  async function setUp(options = {}, messageFor?) {
+    const { tools, deleted } = deletingTools(messageFor);
+    const { url } = await startHttp({ tools, verify: fakeTokens({ ana: [], bob: [] }).verify, ...options });
+    async function call({ token = "ana", ...params } = {}) {
+      const response = await postModern(
+        url,
+        "tools/call",
+        { name: "delete", arguments: { id: 1 }, ...params },
+        bearer(token),
+      );
+      return response.json();
+    }
+    const confirmation = async () => ({
+      requestState: (await call()).result.requestState,
+      inputResponses: { answer: YES },
+    });
+    return { call, confirmation, deleted };
+  }
+
+  test("a yes that was never asked for leads to the question", async () => {
+    const { call, deleted } = await setUp();
+    expect((await call({ inputResponses: { answer: YES } })).result.resultType).toBe("input_required");
+    expect(deleted).toEqual([]);
+  });
+
+  test("a yes holds for one caller, tool and set of arguments", async () => {
+    const { call, confirmation, deleted } = await setUp({}, () => "Sure?");
+    const confirmed = await confirmation();
+    for (const change of [
+      { token: "bob" },
+      { name: "purge" },
+      { arguments: { id: 2 } },
+      { requestState: "made-up" },
+    ]) {
+      expect((await call({ ...confirmed, ...change })).error.code).toBe(-32602);
+    }
+    expect(deleted).toEqual([]);
+    await call(confirmed);
+    expect(deleted).toEqual([1]);
+  });
+
+  test("a yes works once, even when sent twice at the same time", async () => {
+    const { call, confirmation, deleted } = await setUp();
+    const confirmed = await confirmation();
+    const replies = await Promise.all([call(confirmed), call(confirmed)]);
+    expect(replies.filter((reply) => reply.error)).toHaveLength(1);
+    expect(deleted).toEqual([1]);
+  });
+
+  test("a yes to one question does not answer another", async () => {
+    let files = 1;
+    const { call, confirmation, deleted } = await setUp({}, () => `Delete ${files} files?`);
+    const confirmed = await confirmation();
+    files = 500;
+    expect((await call(confirmed)).result.inputRequests.answer.params.message).toBe("Delete 500 files?");
+    expect(deleted).toEqual([]);
+  });
+
+  test("a question lapses after ten minutes", async () => {
+    const { call, confirmation } = await setUp();
+    const confirmed = await confirmation();
+    const now = performance.now.bind(performance);
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 601_000);
+    onTestFinished(() => clock.mockRestore());
+    expect((await call(confirmed)).error.message).toContain("expired");
+  });
+
+  test("servers that share a store take each other's answers, once", async () => {
+    const questionStore = memoryQuestionStore();
+    const [first, second] = [await setUp({ questionStore }), await setUp({ questionStore })];
+    const confirmed = await first.confirmation();
+    await second.call(confirmed);
+    await first.call(confirmed);
+    expect([first.deleted, second.deleted]).toEqual([[], [1]]);
+  });
+});

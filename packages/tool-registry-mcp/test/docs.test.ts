@@ -1,0 +1,57 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expectExampleOutput, moduleFile, startProgram } from "@patchbay/test-support";
+import { expect, test } from "vitest";
+
+const page = (path) => new URL(`../../../${path}`, import.meta.url);
+const GUIDE = page("docs/building-a-server.md");
+const CLIENTS = page("docs/connecting-clients.md");
+const READMES = ["display", "write-policy", "tool-registry", "tool-registry-mcp"].map((name) =>
+  page(`packages/${name}/README.md`),
+);
+
+test.each([
+  ["Middleware", GUIDE],
+  ["Many tools", GUIDE],
+  ["In your own app", GUIDE],
+  ["From your own server", CLIENTS],
+])("the example under %s prints what it says", (heading, markdown) => expectExampleOutput(markdown, heading));
+
+const MISUSE = `
+import { definePrompt, defineResourceTemplate, defineTool } from "@patchbay/tool-registry";
+import { Type } from "@sinclair/typebox";
+import { z } from "zod";
+const tool = { name: "t", description: "" };
+// @ts-expect-error
+defineTool({ ...tool, inputJsonSchema: Type.Object({ a: Type.Number() }), handler: ({ a }) => ({ data: a.trim() }) });
+// @ts-expect-error
+defineTool({ ...tool, inputJsonSchema: z.object({ a: z.number() }), handler: ({ b }) => ({ data: b }) });
+// @ts-expect-error
+defineTool({ ...tool, outputJsonSchema: z.object({ a: z.number() }), handler: () => ({ data: { a: "1" } }) });
+// @ts-expect-error
+defineResourceTemplate({ name: "t", uriTemplate: "a://{id}", read: ({ name }) => name });
+// @ts-expect-error
+definePrompt({ name: "t", arguments: { optional: {} }, get: ({ optional }) => optional.trim() });
+`;
+
+test("every example type-checks, and misuse does not", async () => {
+  const folder = dirname(moduleFile(MISUSE));
+  const blocks = [GUIDE, CLIENTS, ...READMES].flatMap((markdown) => [
+    ...readFileSync(markdown, "utf8").matchAll(/^```ts\n(.*?)^```$/gms),
+  ]);
+  for (const [index, [, code]] of blocks.entries()) writeFileSync(join(folder, `${index}.mts`), code);
+  const compilerOptions = {
+    module: "nodenext",
+    types: ["node"],
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    allowImportingTsExtensions: true,
+    customConditions: ["@patchbay/source"],
+  };
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+
+  const tsc = startProgram(join(folder, "node_modules", ".bin", "tsc"), [], { cwd: folder });
+  expect(await tsc.exited, tsc.stdout().toString()).toBe(0);
+  expect(blocks.length).toBeGreaterThan(READMES.length);
+});

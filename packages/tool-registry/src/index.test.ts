@@ -1,0 +1,28 @@
+import { expectExampleOutput } from "@patchbay/test-support";
+import { expect, test } from "vitest";
+import * as api from "./index.ts";
+
+test("the public names", () => {
+  expect(Object.keys(api).sort()).toMatchInlineSnapshot(`
+    [
+      "Orchestrator",
+      "ToolError",
+      "ToolRegistry",
+      "advertisedName",
+      "advertisedSchemas",
+      "compileSchema",
+      "createContext",
+      "definePrompt",
+      "defineResource",
+      "defineResourceTemplate",
+      "defineTool",
+      "describeIssues",
+      "hasScopes",
+      "isToolError",
+      "stderrLogger",
+    ]
+  `);
+});
+
+test("the README's example prints what it says", () =>
+  expectExampleOutput(new URL("../README.md", import.meta.url)));

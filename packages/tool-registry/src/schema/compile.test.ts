@@ -1,0 +1,62 @@
+import { Type } from "@sinclair/typebox";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { compileValidator } from "./compile.ts";
+import { describeIssues } from "./issues.ts";
+
+const check = (schema, value) => compileValidator(schema, "input").validate(value);
+
+test.each([
+  ["TypeBox", Type.Object({ port: Type.Integer({ maximum: 65535 }), on: Type.Boolean() })],
+  ["Zod", z.object({ port: z.int().max(65535), on: z.boolean() })],
+  ["Zod, coercing", z.object({ port: z.coerce.number().int().max(65535), on: z.coerce.boolean() })],
+  [
+    "JSON Schema",
+    {
+      $schema: "http://json-schema.org/draft-07/schema#",
+      type: "object",
+      properties: { port: { $ref: "#/definitions/port" }, on: { type: "boolean" } },
+      definitions: { port: { type: "integer", maximum: 65535 } },
+    },
+  ],
+])("%s gets the same repair and the same words", async (_kind, schema) => {
+  expect(await check(schema, { port: "9000", on: "false" })).toEqual({
+    ok: true,
+    value: { port: 9000, on: false },
+  });
+  const { issues } = await check(schema, { port: 70000, on: true });
+  expect(describeIssues(issues)).toBe("port must be at most 65535");
+});
+
+test("a Standard Schema's defaults, transforms and async refinements apply", async () => {
+  const schema = z.object({
+    tags: z.array(z.string().refine(async (tag) => tag !== "taken", "is taken")),
+    name: z.string().transform((name) => name.toUpperCase()),
+    limit: z.number().default(10),
+  });
+  expect((await check(schema, { tags: "[]", name: "a" })).value).toEqual({ tags: [], name: "A", limit: 10 });
+  const { issues } = await check(schema, { tags: ["taken"], name: "a" });
+  expect(issues).toEqual([{ path: ["tags", 0], kind: "value", message: "is taken" }]);
+});
+
+test("rules beside a $ref add to those of its target", () => {
+  const schema = {
+    $ref: "#/$defs/small",
+    maximum: 100,
+    minimum: 2,
+    $defs: { small: { type: "number", maximum: 5 } },
+  };
+  expect([1, 3, 6].map((value) => check(schema, value).ok)).toEqual([false, true, false]);
+});
+
+test("fields and defaults that look like keywords are left alone", () => {
+  const properties = {
+    $ref: { type: "string" },
+    const: { type: "object", default: { $ref: "x", const: 1 } },
+  };
+  expect(compileValidator({ type: "object", properties }, "input").jsonSchema.properties).toEqual(properties);
+});
+
+test("OpenAPI's nullable admits null", () => {
+  expect(check({ type: "string", enum: ["a"], nullable: true }, null).ok).toBe(true);
+});

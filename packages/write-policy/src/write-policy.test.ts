@@ -1,0 +1,32 @@
+import { expect, test, vi } from "vitest";
+import { createWritePolicy } from "./write-policy.ts";
+
+const TOOLS = [
+  { name: "reads" },
+  { name: "declines", capabilities: { writesFs: false, network: false } },
+  { name: "writes", capabilities: { writesFs: true } },
+  { name: "dials", capabilities: { network: true } },
+];
+const ALL = TOOLS.map((tool) => tool.name);
+
+test.each([
+  [{}, ALL, ["writes", "dials"]],
+  [{ policy: "warn", allowlist: ["writes"] }, ALL, ["writes", "dials"]],
+  [{ policy: "permissive" }, ALL, []],
+  [{ policy: "require-allowlist" }, ["reads", "declines"], ["writes", "dials"]],
+  [{ policy: "require-allowlist", allowlist: ["dials"] }, ["reads", "declines", "dials"], ["writes"]],
+])("%j allows %j and warns once of %j", (options, allowed, reported) => {
+  const warn = vi.fn();
+  const policy = createWritePolicy({ ...options, logger: { warn } });
+  policy.review(TOOLS);
+  policy.review(TOOLS);
+
+  expect(TOOLS.filter(policy.allows).map((tool) => tool.name)).toEqual(allowed);
+  expect(warn.mock.calls.map(([fields]) => fields.tool)).toEqual(reported);
+});
+
+test("a misspelt policy is refused, not taken for a lax one", () => {
+  expect(() => createWritePolicy({ policy: "allowlist", logger: console })).toThrow(
+    'Unknown write policy "allowlist". Use one of: warn, require-allowlist, permissive.',
+  );
+});
