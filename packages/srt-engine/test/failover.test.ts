@@ -100,6 +100,15 @@ describe.concurrent("failover", () => {
     expect(air.viewerStayed()).toBe(true);
   });
 
+  test("a standby that lags by seconds goes on air without a wait", async ({ rig, expect }) => {
+    const air = await onAir(rig, {}, { backupBehind: 180 });
+    air.feed.to.delete(air.primary.port);
+
+    expect(await air.switched(1)).toMatchObject({ seamless: false, lostPackets: 0 });
+    const [[before, after]] = air.viewer.breaks();
+    expect(after).toBeLessThan(before);
+  });
+
   test("disabled never switches by itself, and a manual switch ignores the cooldown", async ({
     rig,
     expect,

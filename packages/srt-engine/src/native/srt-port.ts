@@ -1,9 +1,13 @@
+import { openSync } from "node:fs";
+import { devNull } from "node:os";
 import type { Address } from "../spec.ts";
 import { AF_INET, libc, OPTION, SOCK_DGRAM } from "./libc.ts";
 import { type SrtFlags, SrtSocket } from "./srt-socket.ts";
 import { UdpSocket } from "./udp-socket.ts";
 
 const SHUT_RD = 0;
+/** The port's thread needs a few turns to let go of its closed connections. */
+const TIDY_UP_MS = 500;
 
 function setReceiveTimeout(fd: number, ms: number): void {
   const timeval = BigInt64Array.of(BigInt(Math.floor(ms / 1000)), BigInt((ms % 1000) * 1000));
@@ -13,6 +17,7 @@ function setReceiveTimeout(fd: number, ms: number): void {
 /** An unbound socket that nothing can reach. */
 const deadEnd = libc.socket(AF_INET, SOCK_DGRAM, 0);
 setReceiveTimeout(deadEnd, 1);
+const notASocket = openSync(devNull, "r");
 
 /**
  * An SRT socket on a UDP port that the engine bound itself. That gives exact bind errors, control of how
@@ -48,10 +53,19 @@ export class SrtPort {
     // The descriptor is libsrt's to close, so only the socket behind it is taken away.
     libc.shutdown(this.#fd, SHUT_RD);
     libc.duplicateOnto(deadEnd, this.#fd);
+    setTimeout(() => this.#endThread(), TIDY_UP_MS);
   }
 
-  /** libsrt keeps the descriptor for at least a second after the socket closes. Later it may be another's. */
+  /**
+   * libsrt frees a port a second or more after its close, and waits for the port's thread while holding the
+   * lock that every send takes. Fifty ports would stall all routes for 300 ms. A failed read ends the thread early.
+   */
+  #endThread(): void {
+    if (this.#isOurs) libc.duplicateOnto(notASocket, this.#fd);
+  }
+
+  /** Once libsrt has freed the socket, the descriptor's number may be another's. */
   get #isOurs(): boolean {
-    return !this.socket.isClosed;
+    return this.socket.exists;
   }
 }

@@ -29,7 +29,7 @@ type Flag = keyof typeof FLAG;
 export type SrtFlags = Partial<Record<Flag, number | bigint | string>>;
 
 export const EVENT = { readable: 1, writable: 4, broken: 8 } as const;
-const STATE = { connected: 5, closed: 8 } as const;
+const STATE = { connected: 5, freed: 9 } as const;
 const MAX_STREAM_ID_BYTES = 512;
 
 // Shared by all sockets, so that moving a packet allocates nothing.
@@ -89,9 +89,9 @@ export class SrtSocket {
     return srt.state(this.id) === STATE.connected;
   }
 
-  /** libsrt closes a broken socket by itself, within a second or two. */
-  get isClosed(): boolean {
-    return srt.state(this.id) >= STATE.closed;
+  /** libsrt frees a closed or broken socket by itself, within a few seconds. */
+  get exists(): boolean {
+    return srt.state(this.id) !== STATE.freed;
   }
 
   acquire(fd: number): void {

@@ -91,6 +91,20 @@ test("a long replay is paced, and no packet is old enough for libsrt to drop", (
   expect(sent.filter(({ now }) => now === 3210)).toHaveLength(4);
 });
 
+test("a standby that lags by more than 800 ms goes on air at once", () => {
+  const { cuts, sent } = play([until(300, steady(numberedChunk)), steady(numberedChunk, 250)], [311]);
+
+  expect(cuts).toEqual([{ gapMs: 110, stallMs: 110, seamless: false, lostPackets: 0 }]);
+  expect(sent[301]).toEqual({ bytes: numberedChunk(62), time: 3120, now: 3120 });
+});
+
+test("a standby that matched by chance and then slows down is not waited for", () => {
+  const slowing = (step) => (step > 311 && step % 20 !== 0 ? [] : steady(numberedChunk, 70)(step));
+  const { sent } = play([until(300, steady(numberedChunk)), slowing], [311]);
+
+  expect(sent[301].now).toBe(4400);
+});
+
 test("a source that lost packets as it died is still joined", () => {
   const dying = (step) => (step > 200 || step === 199 ? [] : [numberedChunk(step)]);
   expect(play([dying, steady(numberedChunk)], [211]).cuts).toMatchObject([{ seamless: true }]);

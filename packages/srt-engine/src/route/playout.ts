@@ -7,6 +7,10 @@ import { findSplice } from "./splice.ts";
 const MAX_REPLAY_THRESHOLD_MS = 800;
 /** Such a threshold stretches for a bursty source, and so does the replay, up to here. */
 const MAX_REPLAY_GAP_MS = 1500;
+/** A source that lags by more goes on air at once, and viewers see those moments again. */
+const MAX_WAIT_MS = 800;
+/** For bursts. Past it, the source has parted ways with the one before, and the match was chance. */
+const WAIT_MARGIN_MS = 400;
 /** libsrt throws away a packet that is about a second old before it is acknowledged. */
 const MAX_AGE_MS = 800;
 /** In one burst, a replay would overflow the receivers' socket buffers. */
@@ -31,6 +35,7 @@ export class Playout {
   /** The next byte to send. It trails the history during a replay, and leads it while a lagging source catches up. */
   #cursor = 0;
   #lastTime = NEVER;
+  #waitsUntil = NEVER;
   #replay = { from: 0, startedAt: 0 };
 
   constructor(send: ChunkSink) {
@@ -47,6 +52,7 @@ export class Playout {
     const chunkStart = end - chunk.length;
     // Once the history has let go of the cursor, there is nothing left to wait for.
     if (this.#cursor < start) this.#cursor = Math.min(start, chunkStart);
+    if (this.#cursor > chunkStart && time > this.#waitsUntil) this.#cursor = chunkStart;
     if (this.#cursor < chunkStart || this.#cursor >= end) return;
     this.#emit(this.#cursor === chunkStart ? chunk : chunk.subarray(this.#cursor - chunkStart), time);
   }
@@ -66,29 +72,32 @@ export class Playout {
   }
 
   cutTo(next: History, { now, thresholdMs, slackMs, isLive }: CutOptions): Cut {
-    const previous = { history: this.#history, cursor: this.#cursor };
     const gapMs = this.#lastTime === NEVER ? 0 : Math.round(Math.max(0, now - this.#lastTime));
-    const splice = isLive ? findSplice(previous.history, previous.cursor, next) : undefined;
+    const splice = isLive ? findSplice(this.#history, this.#cursor, next) : undefined;
+    const waitMs = splice === undefined ? 0 : this.#timeToSend(splice - next.end);
     const maxGapMs = thresholdMs <= MAX_REPLAY_THRESHOLD_MS ? MAX_REPLAY_GAP_MS : MAX_REPLAY_THRESHOLD_MS;
     this.#history = next;
-    if (splice === undefined || (gapMs > maxGapMs && splice < next.end)) {
+    if (splice === undefined || waitMs > MAX_WAIT_MS || (gapMs > maxGapMs && splice < next.end)) {
       this.#cursor = next.end;
       const lostPackets = splice === undefined ? null : next.chunksAfter(splice);
       return { gapMs, stallMs: gapMs, seamless: false, lostPackets };
     }
 
     this.#cursor = splice;
-    const resumesAt = next.chunkAt(splice)?.time ?? now + this.#lagMs(previous, splice - next.end);
+    const resumesAt = next.chunkAt(splice)?.time ?? now + waitMs;
     this.#replay = { from: resumesAt, startedAt: now };
+    this.#waitsUntil = now + MAX_WAIT_MS + WAIT_MARGIN_MS;
     // No latency hides a source that runs behind: the whole stream moves later by that much.
     const shiftMs = this.#lastTime === NEVER ? 0 : resumesAt - this.#lastTime;
     const stallMs = Math.round(Math.max(0, gapMs - slackMs, shiftMs));
     return { gapMs: Math.max(gapMs, stallMs), stallMs, seamless: true, lostPackets: 0 };
   }
 
-  /** How long the previous source took over the last `bytes` that it sent. */
-  #lagMs({ history, cursor }: { history: History; cursor: number }, bytes: number): number {
-    return Math.max(0, this.#lastTime - (history.chunkAt(cursor - bytes)?.time ?? this.#lastTime));
+  /** How long the active source took over the last `bytes` before the cursor. */
+  #timeToSend(bytes: number): number {
+    if (bytes <= 0) return 0;
+    const from = this.#history.chunkAt(this.#cursor - bytes)?.time ?? this.#lastTime;
+    return Math.max(0, this.#lastTime - from);
   }
 
   #emit(bytes: Buffer, time: number): void {
