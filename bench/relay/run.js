@@ -1,0 +1,21 @@
+// npm run bench:relay -- [cost latency recovery scale idle soak] [--rounds 3] [--minutes 15]
+import { parseArgs } from "node:util";
+import { cost, idle, scale } from "./runs/cost.js";
+import { latency } from "./runs/latency.js";
+import { recovery } from "./runs/recovery.js";
+import { soak } from "./runs/soak.js";
+
+const USUAL = { cost, latency, recovery, scale, idle };
+const RUNS = { ...USUAL, soak };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "3" }, minutes: { type: "string", default: "15" } },
+});
+const names = positionals.length > 0 ? positionals : Object.keys(USUAL);
+const unknown = names.find((name) => !Object.hasOwn(RUNS, name));
+if (unknown) throw new Error(`There is no run ${unknown}. Choose from: ${Object.keys(RUNS).join(", ")}.`);
+
+for (const name of names)
+  await RUNS[name]({ rounds: Number(values.rounds), minutes: Number(values.minutes) });
+process.exit();
