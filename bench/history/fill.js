@@ -159,7 +159,7 @@ export async function recordingCost({ archive: { metrics } }, emit, routes, from
       return route(id, at, [main, backup], [output]);
     });
     emit({ type: "snapshots", routes: snapshots });
-    if (at % SLOT === 0) await asOf(at, () => metrics.flush());
+    await asOf(at, () => metrics.flush());
   }
   await asOf(from + seconds * SECOND, () => metrics.store.maintain(new AbortController().signal));
   const { user, system } = process.cpuUsage(started);

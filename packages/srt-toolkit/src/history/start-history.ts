@@ -2,7 +2,7 @@ import type { Engine } from "@patchbay/srt-engine";
 import type { Kysely } from "kysely";
 import type { Logger } from "../logger.ts";
 import type { NodeMonitor } from "../nodes/index.ts";
-import { MINUTE, SECOND, SLOT } from "./durations.ts";
+import { MINUTE, SECOND } from "./durations.ts";
 import { MetricsRecorder } from "./metrics/metrics-recorder.ts";
 import type { MetricsStore } from "./metrics/metrics-store.ts";
 import { nodeSamples } from "./metrics/node-samples.ts";
@@ -49,8 +49,8 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
   ];
   const schedule = startSchedule(logger, [
     { everyMs: SECOND, run: () => recorder.tick() },
-    { everyMs: SLOT, run: () => recorder.heartbeat() },
-    { everyMs: SLOT, run: () => metrics.flush() },
+    { everyMs: 5 * SECOND, run: () => recorder.heartbeat() },
+    { everyMs: SECOND, run: () => metrics.flush() },
     { everyMs: 5 * MINUTE, run: async (signal) => metrics.store.maintain?.(signal) },
     { everyMs: 5 * MINUTE, run: (signal) => deleteExpired(db, signal) },
   ]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { after, startRig } from "../../test/history/rig.ts";
+import { after } from "../../test/history/clock.ts";
+import { startRig } from "../../test/history/rig.ts";
 import { writeAudit } from "../history/index.ts";
 
 async function playEvening() {

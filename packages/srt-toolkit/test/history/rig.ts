@@ -1,26 +1,11 @@
 import { setImmediate as settle } from "node:timers/promises";
-import { openSqlite } from "@patchbay/test-support";
 import { ToolRegistry } from "@patchbay/tool-registry";
-import { onTestFinished, vi } from "vitest";
-import { historyMigration, startHistory } from "../../src/history/index.ts";
+import { vi } from "vitest";
+import { startHistory } from "../../src/history/index.ts";
 import { reportTools } from "../../src/reports/index.ts";
+import { useFakeClock } from "./clock.ts";
+import { historyDatabase } from "./database.ts";
 import { endpoint, route } from "./snapshots.ts";
-
-export const START = Date.parse("2026-03-01T19:00:00Z");
-
-/** The time so many seconds after the start, as the tools write it. */
-export const after = (seconds) => new Date(START + seconds * 1000).toISOString().replace("Z", "000Z");
-
-export function useFakeClock() {
-  vi.useFakeTimers({ now: START, toFake: ["Date", "setInterval", "clearInterval"] });
-  onTestFinished(() => void vi.useRealTimers());
-}
-
-export async function historyDatabase() {
-  const db = openSqlite();
-  await historyMigration.up(db);
-  return db;
-}
 
 /** Calls tools through a registry, and returns their data or throws their message. */
 export function toolCaller(tools) {

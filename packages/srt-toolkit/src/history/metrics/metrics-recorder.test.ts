@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { historyDatabase, START, useFakeClock } from "../../../test/history/rig.ts";
+import { START, useFakeClock } from "../../../test/history/clock.ts";
+import { historyDatabase } from "../../../test/history/database.ts";
 import { endpoint, route } from "../../../test/history/snapshots.ts";
 import { MAX_UNSENT_SAMPLES, MetricsRecorder } from "./metrics-recorder.ts";
 import { createSqlMetricsStore } from "./sql-store.ts";
@@ -25,7 +26,7 @@ test("snapshots at uneven times give the true average, also before their slot is
   ]);
   await recorder.flush();
   expect([await rates(store), await rates(recorder)]).toEqual([[], [2000]]);
-  vi.advanceTimersByTime(10_000);
+  vi.advanceTimersByTime(11_000);
   await recorder.flush();
   expect([await rates(store), await rates(recorder)]).toEqual([[2000], [2000]]);
 });
@@ -57,12 +58,15 @@ test("while the store is down the newest samples wait, up to a bound, and it is 
   for (let slot = 0; slot < 3; slot++) {
     const sample = { measurement: "input", entity: "", at: Date.now(), values: { bytes_per_sec: slot } };
     recorder.add(Array.from({ length: perSlot }, (_, index) => ({ ...sample, owner: `r${index}` })));
-    vi.advanceTimersByTime(10_000);
+    vi.advanceTimersByTime(11_000);
     await recorder.flush();
   }
   expect([recorder.failure, warn.mock.calls.length]).toEqual(["It is down.", 1]);
 
   store.write.mockImplementation(async (samples) => written.push(...samples));
+  await recorder.flush();
+  expect(written).toEqual([]);
+  vi.advanceTimersByTime(10_000);
   await recorder.flush();
   expect(written.length).toBe(MAX_UNSENT_SAMPLES);
   expect(new Set(written.map(({ values }) => values.bytes_per_sec))).toEqual(new Set([1, 2]));

@@ -5,11 +5,13 @@ import { Averager } from "./averager.ts";
 import { type MetricsQuery, type MetricsStore, type Sample, seriesKey } from "./metrics-store.ts";
 import { routeSamples } from "./route-samples.ts";
 
-/** About 15 MB: a day of one route, or a quarter of an hour of a hundred. */
+/** About a day of one route, or a quarter of an hour of a hundred. */
 export const MAX_UNSENT_SAMPLES = 50_000;
 const SAMPLES_PER_WRITE = 5000;
 /** Snapshots that follow a change of state come too close together to measure a rate. */
 const SHORTEST_INTERVAL = SECOND / 2;
+/** A slot stays open this much longer, for the snapshots that are on their way. */
+const DELIVERY_TIME = SECOND / 2;
 
 /** Averages what is measured into ten-second samples, and holds them until the store has taken them. */
 export class MetricsRecorder {
@@ -21,6 +23,7 @@ export class MetricsRecorder {
   /** A store may need a moment before it returns what it was sent. */
   #justSent: Sample[] = [];
   #sending: Promise<void> | undefined;
+  #flushedSlot = 0;
   #failure: string | undefined;
 
   constructor(store: MetricsStore, logger: Logger) {
@@ -50,10 +53,14 @@ export class MetricsRecorder {
     this.#snapshots.delete(routeId);
   }
 
-  /** Writes the slots that are over. */
-  flush(): Promise<void> {
-    const current = floorTo(Date.now(), SLOT);
-    return this.#send(this.#open.take((at) => at !== current));
+  /** Writes the slots that are over. However often it is called, the store is tried once a slot. */
+  async flush(): Promise<void> {
+    const now = Date.now();
+    const current = floorTo(now - DELIVERY_TIME, SLOT);
+    if (current === this.#flushedSlot) return;
+    this.#flushedSlot = current;
+    // A slot in the future is from before the clock was set back.
+    await this.#send(this.#open.take((at) => at < current || at > now));
   }
 
   async stop(): Promise<void> {

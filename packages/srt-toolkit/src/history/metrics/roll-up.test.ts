@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { historyDatabase, START, useFakeClock } from "../../../test/history/rig.ts";
+import { START, useFakeClock } from "../../../test/history/clock.ts";
+import { historyDatabase } from "../../../test/history/database.ts";
 import { DAY, HOUR, MINUTE, SLOT } from "../durations.ts";
 import { createSqlMetricsStore } from "./sql-store.ts";
 

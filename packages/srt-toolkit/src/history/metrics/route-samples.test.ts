@@ -58,3 +58,10 @@ test("a listener reports its worst receiver, and one that leaves takes nothing f
     packet_loss_percent: 0,
   });
 });
+
+test("the round trip that libsrt assumes on a new link is not recorded as measured", () => {
+  const link = (rttMs) => [[endpoint("main", 0, { rttMs })]];
+  expect(Object.keys(measure([[]], link(100)))).toEqual(["input"]);
+  expect(Object.keys(measure(link(100), link(100)))).toEqual(["input"]);
+  expect(measure(link(99.7), link(100))["source_link main"].rtt_ms).toBe(100);
+});

@@ -1,6 +1,9 @@
 import type { EndpointSnapshot, RouteSnapshot } from "@patchbay/srt-engine";
 import type { Measurement, Sample } from "./metrics-store.ts";
 
+/** What libsrt reports until it has measured the link. */
+const ASSUMED_RTT_MS = 100;
+
 /** A counter that fell was started again, by a new socket or a new engine process. */
 const growth = (before: number | undefined, now: number) =>
   before === undefined || now < before ? now : now - before;
@@ -40,7 +43,9 @@ function link(
   direction: "in" | "out",
 ) {
   const earlier = new Map(before?.connections.map(({ id, srt }) => [id, srt]));
-  const links = now.connections.flatMap(({ id, srt }) => (srt ? { ...srt, id } : []));
+  const links = now.connections
+    .flatMap(({ id, srt }) => (srt ? { ...srt, id } : []))
+    .filter(({ id, rttMs }) => rttMs !== ASSUMED_RTT_MS || (earlier.get(id)?.rttMs ?? rttMs) !== rttMs);
   if (links.length === 0) return undefined;
   const grown = (counter: "packets" | "lostPackets" | "retransmittedPackets" | "droppedPackets" | "nacks") =>
     links.reduce((sum, srt) => sum + growth(earlier.get(srt.id)?.[counter], srt[counter]), 0);

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { after, useFakeClock } from "../../../test/history/rig.ts";
+import { after, useFakeClock } from "../../../test/history/clock.ts";
 import { rangeMeta, resolveRange } from "./range.ts";
 
 beforeEach(useFakeClock);

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { after, startRig } from "../../../test/history/rig.ts";
+import { after } from "../../../test/history/clock.ts";
+import { startRig } from "../../../test/history/rig.ts";
 
 async function changes(rig) {
   const { events } = await rig.call("get_routes_status_history", { window: "last_24_hour" });
@@ -23,12 +24,12 @@ test("a route that is not running is stopped", async () => {
 });
 
 test.each([
-  ["shut down", (rig) => rig.history.stop(), 65, "The gateway was shut down."],
+  ["shut down", (rig) => rig.history.stop(), 64, "The gateway was shut down."],
   ["killed", (rig) => rig.kill(), 60, expect.stringContaining("killed, crashed or lost power")],
 ])("the time after the gateway was %s is off air", async (_how, end, endedAt, cause) => {
   const rig = await startRig();
   await rig.goLive();
-  await rig.carry(65, 1000);
+  await rig.carry(64, 1000);
   await end(rig);
   rig.jump(600);
   await rig.start();
@@ -40,7 +41,7 @@ test.each([
 
   await rig.goLive();
   const { timeline } = await rig.call("get_incident_report");
-  expect(timeline).toMatchObject([{ type: "outage", ts: after(endedAt), ended_at: after(665), cause }]);
+  expect(timeline).toMatchObject([{ type: "outage", ts: after(endedAt), ended_at: after(664), cause }]);
 });
 
 test("a second start after a kill invents nothing more", async () => {

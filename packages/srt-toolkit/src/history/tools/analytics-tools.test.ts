@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { after, startRig } from "../../../test/history/rig.ts";
+import { after } from "../../../test/history/clock.ts";
+import { startRig } from "../../../test/history/rig.ts";
 
 const analytics = (rig, args) => rig.call("get_route_analytics", { route_id: "r1", ...args });
 

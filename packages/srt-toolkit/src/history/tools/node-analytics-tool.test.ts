@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { after, startRig } from "../../../test/history/rig.ts";
+import { after } from "../../../test/history/clock.ts";
+import { startRig } from "../../../test/history/rig.ts";
 
 const reading = (cpu) => ({
   cpu,
@@ -14,7 +15,7 @@ test("a node's points have a key for each interface and disk", async () => {
   const rig = await startRig();
   for (const cpu of [10, 30]) {
     rig.reading(reading(cpu));
-    await rig.pass(10);
+    await rig.pass(11);
   }
   expect(await rig.call("get_node_analytics", { node_id: "patchbay@test" })).toEqual({
     points: [
@@ -25,7 +26,7 @@ test("a node's points have a key for each interface and disk", async () => {
       },
     ],
     meta: {
-      ...{ from: after(-3580), to: after(20), window: "last_hour", bucket_ms: 30_000 },
+      ...{ from: after(-3578), to: after(22), window: "last_hour", bucket_ms: 30_000 },
       storages: [{ id: "L2RhdGE", mountpoint: "/data", type: "storage" }],
       databases: [{ id: "metadata_database", mountpoint: "/data/patchbay.db", type: "database" }],
       default_storage_id: "L2RhdGE",
