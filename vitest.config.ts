@@ -8,7 +8,7 @@ const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx"));
 export default defineConfig({
   ssr: { resolve: { conditions: [SOURCE_CONDITION] } },
   test: {
-    include: ["{packages,examples,scripts}/**/*.test.{ts,js}"],
+    include: ["{packages,examples,deploy,scripts}/**/*.test.{ts,js}"],
     // Child processes, such as the engine, run from source too.
     env: { NODE_OPTIONS: `--import=${tsx} --conditions=${SOURCE_CONDITION}` },
     // Media tests mostly wait on real time, so workers may outnumber cores.

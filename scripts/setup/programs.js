@@ -35,4 +35,6 @@ export const TEST_PROGRAMS = [
   },
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
   program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),
+  program("nginx", { apt: ["nginx"], brew: ["nginx"], unpack: true }),
+  program("openssl", { apt: ["openssl"], brew: ["openssl"] }),
 ];

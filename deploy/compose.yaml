@@ -1,0 +1,28 @@
+name: patchbay
+
+services:
+  gateway:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    # Routes open UDP ports as they are made, join multicast groups and check callers' addresses.
+    network_mode: host
+    env_file:
+      - path: /etc/patchbay.env
+        required: false
+    volumes:
+      - data:/data
+    restart: unless-stopped
+    init: true
+    read_only: true
+    tmpfs:
+      - /tmp
+    cap_drop:
+      - ALL
+    security_opt:
+      - no-new-privileges:true
+    logging:
+      driver: local
+
+volumes:
+  data:
