@@ -1,16 +1,14 @@
-import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const SOURCE_CONDITION = "@patchbay/source";
-const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx"));
-
 export default defineConfig({
-  ssr: { resolve: { conditions: [SOURCE_CONDITION] } },
+  ssr: { resolve: { conditions: ["@patchbay/source"] } },
   test: {
     include: ["{packages,examples,deploy,scripts}/**/*.test.{ts,js}"],
-    // Child processes, such as the engine, run from source too.
-    env: { NODE_OPTIONS: `--import=${tsx} --conditions=${SOURCE_CONDITION}` },
+    setupFiles: "test-support/src/children-from-source.ts",
+    // Importing the packages anew for each file would cost more than most tests do.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     // Media tests mostly wait on real time, so workers may outnumber cores.
     maxWorkers: 3,
     testTimeout: 60_000,
