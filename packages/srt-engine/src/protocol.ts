@@ -20,6 +20,8 @@ export interface Request {
   args: unknown[];
 }
 
+export type LogLine = Omit<LogEvent, "type" | "at" | "droppedCount">;
+
 export interface RouteReport {
   snapshot: RouteSnapshot;
   /** Why the route is not on air. */

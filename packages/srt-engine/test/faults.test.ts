@@ -33,6 +33,18 @@ describe.concurrent("faults", () => {
     expect(route.endpoint("out").connections).toMatchObject([{ srt: { stalled: false, droppedPackets: 0 } }]);
   });
 
+  test("the drops of a stalled receiver are counted packet by packet", async ({ rig, expect }) => {
+    const [input, output] = await ports(2);
+    const route = await rig.route([udpIn("in", input)], [listener("out", output)]);
+    const receiver = await rig.srtReceiver(output);
+    await rig.feed([input], { burstMs: 200 });
+    await receiver.gets(10);
+    receiver.process.kill("SIGSTOP");
+
+    // libsrt's own count is one for each burst of 20, which would not pass 25 before the link breaks.
+    await expect.poll(() => route.endpoint("out").connections[0]?.srt.droppedPackets).toBeGreaterThan(100);
+  });
+
   test("a caller destination finds its peer when that comes up, and again after it was down", async ({
     rig,
     expect,
@@ -48,6 +60,7 @@ describe.concurrent("faults", () => {
     }
 
     await until(() => route.endpoint("far").problem === null);
+    expect(route.endpoint("far").droppedPackets).toBeGreaterThan(0);
     expect(viewer.breaks()).toEqual([]);
   });
 

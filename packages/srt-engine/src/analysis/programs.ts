@@ -1,4 +1,5 @@
 import type { StreamAnalysis } from "../snapshot.ts";
+import { Deadline } from "./deadline.ts";
 import { byteAt, NULL_PID, PACKET_BYTES } from "./packet.ts";
 import { SectionReader } from "./sections.ts";
 import { isSparse, MIN_SECTION_BYTES, type Pmt, parsePat, parsePmt, TABLE_ID } from "./tables.ts";
@@ -11,28 +12,6 @@ const SCRAMBLED = 0xc0;
 /** These bound the work and the snapshot for a stream that lists thousands. */
 const MAX_PROGRAMS = 64;
 const MAX_STREAMS = 32;
-
-/** Something that must keep coming. Each lapse counts once, however long it lasts. */
-class Deadline {
-  #seenAt: number;
-  #lapsed = false;
-
-  constructor(now: number) {
-    this.#seenAt = now;
-  }
-
-  meet(now: number): void {
-    this.#seenAt = now;
-    this.#lapsed = false;
-  }
-
-  /** Returns 1 for a new lapse, and 0 otherwise. */
-  check(now: number, intervalMs: number): number {
-    if (this.#lapsed || now - this.#seenAt <= intervalMs) return 0;
-    this.#lapsed = true;
-    return 1;
-  }
-}
 
 interface Stream extends Readonly<Pmt["streams"][number]> {
   deadline: Deadline;

@@ -1,9 +1,8 @@
 import type { LogEvent } from "../events.ts";
+import type { LogLine } from "../protocol.ts";
 
 const WINDOW_MS = 10_000;
 const LINES_PER_WINDOW = 10;
-
-export type LogLine = Omit<LogEvent, "type" | "at" | "droppedCount">;
 
 interface Window {
   start: number;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { clock } from "../native/libsrt.ts";
 import type { Commands } from "../protocol.ts";
+import type { Injection } from "../route/injection.ts";
 import { Route } from "../route/route.ts";
 import type { Source } from "../route/source.ts";
 import type { RouteSnapshot } from "../snapshot.ts";
@@ -18,7 +19,7 @@ export class Relay implements Commands {
   readonly routes = new Map<string, Route>();
   readonly #reporter: Reporter;
   readonly #taps = new Map<number, Tap>();
-  readonly #injections = new Map<number, ReturnType<Route["inject"]>>();
+  readonly #injections = new Map<number, Injection>();
 
   constructor(reporter: Reporter) {
     this.#reporter = reporter;

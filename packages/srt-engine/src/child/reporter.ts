@@ -1,8 +1,8 @@
 import type { SwitchEvent } from "../events.ts";
 import { clock } from "../native/libsrt.ts";
-import type { ChildMessage, Report } from "../protocol.ts";
+import type { ChildMessage, LogLine, Report } from "../protocol.ts";
 import type { Route, RouteListener } from "../route/route.ts";
-import { LogLimiter, type LogLine } from "./log-limiter.ts";
+import { LogLimiter } from "./log-limiter.ts";
 
 const GATHER_MS = 20;
 const MAX_EVENTS = 10_000;

@@ -18,11 +18,26 @@ const OFFSET = {
   send: { packets: 432, lost: 24, retransmitted: 32, dropped: 64, nacks: 48, bufferMs: 372, latencyMs: 376 },
   rttMs: 328,
   bandwidthMbps: 336,
+  sentBytes: 448,
+  sendDroppedBytes: 112,
 };
 /** A healthy receiver acknowledges within a round trip and 10 ms. libsrt starts to drop at 1020 ms. */
 const STALLED_AFTER_MS = 800;
 
+/** libsrt adds the IP, UDP and SRT headers to its counts of bytes. */
+const HEADER_BYTES = 44;
+
 const raw = Buffer.alloc(1024);
+
+/** Before 1.5.5 a sender counts each batch that it drops as one packet. Its count of bytes is right. */
+function sendDrops(): number {
+  const total = (offset: number): number => Number(raw.readBigInt64LE(offset));
+  const batches = raw.readInt32LE(OFFSET.send.dropped);
+  if (batches === 0) return 0;
+  const packetBytes = total(OFFSET.sentBytes) / total(OFFSET.send.packets) - HEADER_BYTES;
+  const droppedBytes = total(OFFSET.sendDroppedBytes) - batches * HEADER_BYTES;
+  return Math.max(batches, Math.round(droppedBytes / packetBytes) || 0);
+}
 
 /** Undefined once the connection has broken. */
 export function readStats(socket: SrtSocket, direction: Direction): Omit<SrtStats, "rateMbps"> | undefined {
@@ -37,7 +52,7 @@ export function readStats(socket: SrtSocket, direction: Direction): Omit<SrtStat
     packets: Number(raw.readBigInt64LE(offset.packets)),
     lostPackets: raw.readInt32LE(offset.lost),
     retransmittedPackets: raw.readInt32LE(offset.retransmitted),
-    droppedPackets: raw.readInt32LE(offset.dropped),
+    droppedPackets: direction === "send" ? sendDrops() : raw.readInt32LE(offset.dropped),
     nacks: raw.readInt32LE(offset.nacks),
     bufferMs,
     stalled: direction === "send" && bufferMs > STALLED_AFTER_MS + rttMs,

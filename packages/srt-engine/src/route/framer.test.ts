@@ -14,7 +14,7 @@ function frame(bytes, datagramSizes) {
   const framer = new Framer((chunk) => chunks.push(Buffer.from(chunk)));
   for (let at = 0, index = 0; at < bytes.length; index++) {
     const end = Math.min(at + datagramSizes[index % datagramSizes.length], bytes.length);
-    framer.push(bytes, at, end, 0);
+    framer.push(bytes.subarray(at), end - at, 0);
     at = end;
   }
   framer.flush(0);

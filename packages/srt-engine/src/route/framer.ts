@@ -40,16 +40,16 @@ export class Framer {
     this.#sink = sink;
   }
 
-  push(bytes: Buffer, start: number, end: number, time: number): void {
-    const length = end - start;
+  /** Takes the first `length` bytes. */
+  push(bytes: Buffer, length: number, time: number): void {
     const isChunk = length > 0 && length <= MAX_CHUNK_BYTES && length % PACKET_BYTES === 0;
-    if (isChunk && this.#heldLength === 0 && bytes[start] === SYNC_BYTE) {
-      this.#sink(viewOf(bytes, start, end), time);
+    if (isChunk && this.#heldLength === 0 && bytes[0] === SYNC_BYTE) {
+      this.#sink(viewOf(bytes, 0, length), time);
       return;
     }
-    for (let at = start; at < end; at += MAX_INPUT_BYTES) {
+    for (let at = 0; at < length; at += MAX_INPUT_BYTES) {
       this.#held.copy(joined, 0, 0, this.#heldLength);
-      const copied = bytes.copy(joined, this.#heldLength, at, Math.min(end, at + MAX_INPUT_BYTES));
+      const copied = bytes.copy(joined, this.#heldLength, at, Math.min(length, at + MAX_INPUT_BYTES));
       this.#cut(this.#heldLength + copied, time);
     }
   }

@@ -13,20 +13,28 @@ function capacityFor(used: number, capacity: number, max: number): number {
  * the source had delivered before it.
  */
 export class History {
-  /** Zero keeps nothing. */
-  keepMs = 0;
   start = 0;
   end = 0;
+  #keepMs = 0;
   #bytes = Buffer.alloc(0);
   #chunkEnds = new Float64Array(0);
   #chunkTimes = new Float64Array(0);
   #chunks = 0;
 
+  /** Zero keeps nothing, and frees the memory. */
+  keep(ms: number): void {
+    if (ms === 0 && this.#keepMs > 0) {
+      this.#bytes = Buffer.alloc(0);
+      this.#chunks = 0;
+      this.start = this.end;
+    }
+    this.#keepMs = ms;
+  }
+
   append(chunk: Uint8Array, time: number): void {
-    if (this.keepMs === 0) {
+    if (this.#keepMs === 0) {
       this.end += chunk.length;
       this.start = this.end;
-      this.#chunks = 0;
       return;
     }
     const isFull = this.end - this.start + chunk.length > this.#bytes.length;
@@ -66,7 +74,7 @@ export class History {
 
   #makeRoom(now: number): void {
     let expired = Math.max(this.#chunks - MAX_CHUNKS / 2, this.#indexOf(this.end - MAX_BYTES / 2));
-    while (expired < this.#chunks && (this.#chunkTimes[expired] ?? 0) < now - this.keepMs) expired++;
+    while (expired < this.#chunks && (this.#chunkTimes[expired] ?? 0) < now - this.#keepMs) expired++;
     const start = this.#chunkEnds[expired - 1] ?? this.start;
     const kept = this.slice(start, this.end);
     const keptEnds = this.#chunkEnds.subarray(expired, this.#chunks);

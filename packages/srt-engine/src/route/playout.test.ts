@@ -14,7 +14,8 @@ const streamOf = (content, chunks) =>
 
 /** Two sources and a playout. `deliveries[n](step)` gives the chunks that source n delivers at that step. */
 function play(deliveries, switchSteps, { steps = 600, thresholdMs = 100 } = {}) {
-  const histories = deliveries.map(() => Object.assign(new History(), { keepMs: 3300 }));
+  const histories = deliveries.map(() => new History());
+  for (const history of histories) history.keep(3300);
   const sent = [];
   const cuts = [];
   let now = 0;

@@ -1,6 +1,6 @@
-import type { LogEvent, SwitchEvent, SwitchReason } from "../events.ts";
+import type { SwitchEvent, SwitchReason } from "../events.ts";
 import { clock } from "../native/libsrt.ts";
-import type { RouteReport } from "../protocol.ts";
+import type { LogLine, RouteReport } from "../protocol.ts";
 import type { RouteStatus } from "../snapshot.ts";
 import type { EndpointSpec, FailoverSpec, RouteSpec } from "../spec.ts";
 import type { LedgerListener } from "../transport/ledger.ts";
@@ -8,7 +8,7 @@ import type { Transport } from "../transport/transport.ts";
 import { Destination } from "./destination.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { decide, type FailoverState, isDelivering } from "./failover.ts";
-import { Framer } from "./framer.ts";
+import { Injection } from "./injection.ts";
 import { Playout } from "./playout.ts";
 import { MIN_QUIET_MS, Source } from "./source.ts";
 import { causeOf, statusOf } from "./status.ts";
@@ -18,7 +18,7 @@ export const TICK_MS = { fastest: 2, usual: 10, idle: 50 };
 const TICK_SHARE = 1 / 12;
 
 export interface RouteListener {
-  log(line: Omit<LogEvent, "type" | "at" | "droppedCount">): void;
+  log(line: LogLine): void;
   switched(event: SwitchEvent): void;
   changed(route: Route): void;
 }
@@ -51,7 +51,7 @@ export class Route implements FailoverState<Source> {
   readonly #listener: RouteListener;
   readonly #playout = new Playout((bytes, time) => this.#send(bytes, time));
   #destinations: readonly Destination[] = [];
-  #injection: { framer: Framer; onEnd(): void } | undefined;
+  #injection: Injection | undefined;
   #lastMediaAt = Number.NEGATIVE_INFINITY;
   #status: RouteStatus = "starting";
 
@@ -66,7 +66,6 @@ export class Route implements FailoverState<Source> {
   }
 
   apply({ sources, destinations, failover, activeSourceId }: RouteSpec): void {
-    const now = clock();
     this.spec = failover;
     this.sources = reconcile(this.sources, sources, (spec) => {
       return new Source(spec, {
@@ -78,17 +77,8 @@ export class Route implements FailoverState<Source> {
     this.#destinations = reconcile(this.#destinations, destinations, (spec) => {
       return new Destination(spec, this.#ledgerListener(spec.id));
     });
-    // A source that is left alone may still owe a replay from its history.
-    const hasStandby = sources.length > 1 || (this.active && !this.sources.includes(this.active));
-    for (const source of this.sources) source.configure(failover.switchAfterMs, Boolean(hasStandby));
-    if (this.active && this.sources.includes(this.active)) return;
-
-    const preferred = this.active
-      ? this.sources.find((source) => isDelivering(source, now))
-      : this.sources.find(({ id }) => id === activeSourceId);
-    const next = preferred ?? this.sources[0];
-    if (next) this.switchTo(next, "manual", now);
-    else this.active = undefined;
+    if (!this.active || !this.sources.includes(this.active)) this.#replaceActive(activeSourceId);
+    this.#configureSources();
   }
 
   /** Moves what has arrived, and judges the sources by it. */
@@ -106,6 +96,7 @@ export class Route implements FailoverState<Source> {
   }
 
   sample(now: number): void {
+    this.#configureSources();
     for (const endpoint of this.endpoints) endpoint.sample(now);
     this.#listener.changed(this);
   }
@@ -129,18 +120,19 @@ export class Route implements FailoverState<Source> {
     this.#listener.changed(this);
   }
 
-  /** Returns what takes the injected bytes, and what ends the injection. */
-  inject(onEnd: () => void): { write(bytes: Buffer): void; end(): void } {
-    this.#endInjection();
-    const injection = { framer: new Framer((bytes, time) => this.#send(bytes, time)), onEnd };
+  inject(onEnd: () => void): Injection {
+    this.#injection?.end();
+    const injection = new Injection(
+      (bytes, time) => this.#send(bytes, time),
+      () => {
+        this.#injection = undefined;
+        this.#listener.changed(this);
+        onEnd();
+      },
+    );
     this.#injection = injection;
-    this.#listener.changed(this);
-    if (this.sources.some((source) => isDelivering(source, clock()))) this.#endInjection();
-    return {
-      write: (bytes) =>
-        injection === this.#injection && injection.framer.push(bytes, 0, bytes.length, clock()),
-      end: () => injection === this.#injection && this.#endInjection(),
-    };
+    if (this.sources.some((source) => isDelivering(source, clock()))) injection.end();
+    return injection;
   }
 
   report(now: number): RouteReport {
@@ -159,12 +151,28 @@ export class Route implements FailoverState<Source> {
   }
 
   close(): void {
-    this.#endInjection();
+    this.#injection?.end();
     for (const endpoint of this.endpoints) endpoint.transport.close();
   }
 
+  #replaceActive(startOn: string | undefined): void {
+    const now = clock();
+    const preferred = this.active
+      ? this.sources.find((source) => isDelivering(source, now))
+      : this.sources.find(({ id }) => id === startOn);
+    const next = preferred ?? this.sources[0];
+    if (next) this.switchTo(next, "manual", now);
+    else this.active = undefined;
+  }
+
+  #configureSources(): void {
+    // A source that was just left alone may still owe a replay from its history.
+    const hasStandby = this.sources.length > 1 || this.#playout.isReplaying;
+    for (const source of this.sources) source.configure(this.spec.switchAfterMs, hasStandby);
+  }
+
   #take(source: Source, bytes: Buffer, time: number): void {
-    if (this.#injection) this.#endInjection();
+    this.#injection?.end();
     if (source !== this.active) return;
     this.#lastMediaAt = time;
     this.#playout.forward(bytes, time);
@@ -172,14 +180,6 @@ export class Route implements FailoverState<Source> {
 
   #send(bytes: Buffer, time: number): void {
     for (const destination of this.#destinations) destination.transport.send(bytes, time);
-  }
-
-  #endInjection(): void {
-    const injection = this.#injection;
-    if (!injection) return;
-    this.#injection = undefined;
-    injection.onEnd();
-    this.#listener.changed(this);
   }
 
   #updateStatus(now: number): boolean {

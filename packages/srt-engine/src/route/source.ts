@@ -32,6 +32,7 @@ export class Source extends Endpoint<SourceSpec, Input> implements InputConsumer
   readonly #framer = new Framer((bytes, time) => this.#take(bytes, time));
   #analyzer: Analyzer | undefined;
   #thresholdMs = 0;
+  #hasStandby = false;
 
   constructor(spec: SourceSpec, listener: SourceListener) {
     super(spec, listener);
@@ -63,14 +64,15 @@ export class Source extends Endpoint<SourceSpec, Input> implements InputConsumer
   /** Only a source with a standby keeps a history. */
   configure(switchAfterMs: number, hasStandby: boolean): void {
     this.#thresholdMs = Math.max(switchAfterMs, MIN_THRESHOLD_MS);
-    this.history.keepMs = hasStandby ? switchAfterMs + MAX_SKEW_MS : 0;
+    this.history.keep(hasStandby ? switchAfterMs + MAX_SKEW_MS : 0);
+    this.#hasStandby = hasStandby;
   }
 
-  deliver(buffer: Buffer, start: number, end: number, time: number): void {
-    this.ledger.bytes += end - start;
+  deliver(buffer: Buffer, length: number, time: number): void {
+    this.ledger.bytes += length;
     this.ledger.lastDataAt = time;
     this.#pulse.beat(time, this.#thresholdMs);
-    this.#framer.push(buffer, start, end, time);
+    this.#framer.push(buffer, length, time);
   }
 
   restart(): void {
@@ -88,7 +90,7 @@ export class Source extends Endpoint<SourceSpec, Input> implements InputConsumer
     super.sample(now);
     this.#analyzer?.sample(now);
     // With a standby, half a packet stays held: the next source must start on a boundary.
-    if (this.history.keepMs === 0 && this.isAbandoned(now)) this.#framer.flush(now);
+    if (!this.#hasStandby && this.isAbandoned(now)) this.#framer.flush(now);
   }
 
   override snapshot(now: number): SourceSnapshot {

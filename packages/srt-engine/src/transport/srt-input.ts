@@ -24,9 +24,9 @@ export class SrtInput extends SrtTransport implements Input {
   }
 
   offer(link: SrtLink): void {
-    if (!this.hasPeer) this.adopt(link);
-    else if (this.#challenger) this.connector.refuse(link, "source_busy");
-    else this.#challenger = link;
+    if (this.#challenger) this.connector.refuse(link, "source_busy");
+    else if (this.hasPeer) this.#challenger = link;
+    else this.adopt(link);
   }
 
   override forget(link: SrtLink): void {
@@ -63,7 +63,7 @@ export class SrtInput extends SrtTransport implements Input {
       const length = link.socket.receive();
       if (length <= 0) break;
       link.bytes += length;
-      this.#consumer.deliver(message.bytes, 0, length, message.time() || now);
+      this.#consumer.deliver(message.bytes, length, message.time() || now);
     }
     // A closed link still holds a latency's worth of packets, which come due one by one.
     if (this.#brokenAt === undefined) return;

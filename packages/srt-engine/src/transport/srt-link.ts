@@ -31,7 +31,13 @@ export class SrtLink {
 
   sample(now: number): void {
     this.#rate.sample(this.bytes, now);
-    this.#stats = readStats(this.socket, this.#direction) ?? this.#stats;
+    const stats = readStats(this.socket, this.#direction);
+    // A sender's drops are estimated from bytes, and a counter must not fall.
+    if (stats)
+      this.#stats = {
+        ...stats,
+        droppedPackets: Math.max(stats.droppedPackets, this.#stats?.droppedPackets ?? 0),
+      };
   }
 
   snapshot(): ConnectionSnapshot {

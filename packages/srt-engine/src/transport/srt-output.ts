@@ -21,6 +21,8 @@ export class SrtOutput extends SrtTransport implements Output {
   }
 
   send(bytes: Uint8Array, time: number): void {
+    // A listener without viewers owes nothing. A caller that has lost its peer does.
+    if (!this.hasPeer && this.spec.mode !== "listener" && this.ledger.bytes > 0) this.ledger.droppedPackets++;
     for (const link of this.links) {
       // libsrt refuses a time from before the connection.
       if (link.socket.send(bytes, Math.max(time, link.since))) {

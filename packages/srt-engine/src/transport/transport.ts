@@ -21,8 +21,8 @@ export interface Input extends Transport {
 }
 
 export interface InputConsumer {
-  /** The bytes are valid only during the call. */
-  deliver(buffer: Buffer, start: number, end: number, time: number): void;
+  /** Takes the first `length` bytes, which are valid only during the call. */
+  deliver(buffer: Buffer, length: number, time: number): void;
   /** What follows comes from another sender. */
   restart(): void;
   /** Whether the sender has been silent for so long that another may take its place. */

@@ -8,7 +8,7 @@ import { type Address, UDP_BUFFER_BYTES, type UdpSourceSpec } from "../spec.ts";
 import type { Ledger } from "./ledger.ts";
 import { Opener } from "./opener.ts";
 import { describe, resolve } from "./resolve.ts";
-import { isRtcp, rtpPayloadEnd, rtpPayloadStart } from "./rtp.ts";
+import { isRtcp, stripRtp } from "./rtp.ts";
 import { type Input, type InputConsumer, MAX_READS_PER_POLL } from "./transport.ts";
 
 const FORGET_SENDER_MS = 3000;
@@ -97,9 +97,10 @@ export class UdpInput implements Input {
     const { bytes } = datagram;
     const isRtp = this.#spec.protocol === "rtp";
     if (isRtp && isRtcp(bytes, length)) return;
-    const start = isRtp ? rtpPayloadStart(bytes, length) : 0;
-    if (start < 0 || !this.#admit(time)) this.#drop(start < 0, time);
-    else this.#consumer.deliver(bytes, start, isRtp ? rtpPayloadEnd(bytes, length) : length, time);
+    const payloadLength = isRtp ? stripRtp(bytes, length) : length;
+    if (payloadLength === 0) return;
+    if (payloadLength > 0 && this.#admit(time)) this.#consumer.deliver(bytes, payloadLength, time);
+    else this.#drop(payloadLength < 0, time);
   }
 
   #admit(time: number): boolean {
