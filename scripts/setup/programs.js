@@ -36,5 +36,7 @@ export const TEST_PROGRAMS = [
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
   program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),
   program("nginx", { apt: ["nginx"], brew: ["nginx"], unpack: true }),
+  program("ps", { apt: ["procps"], brew: [] }),
+  ...(process.platform === "linux" ? [program("ip", { apt: ["iproute2"] })] : []),
   program("openssl", { apt: ["openssl"], brew: ["openssl"] }),
 ];
