@@ -2,9 +2,10 @@ import { CLIENTS, REQUESTS, repeat } from "./load.js";
 import { startServer } from "./server-process.js";
 
 const ROUNDS = 5;
-const WARM_UP_MS = 3000;
-const ROUND_MS = 700;
-const BATCH = 128;
+// In CPU time, so that a busy machine gets the same warm-up and sample as a quiet one.
+const WARM_UP_MS = 4000;
+const ROUND_MS = 600;
+const BATCH = 160;
 
 /** fastmcp and mcp-lite do not speak 2026-07-28. */
 const SERVERS_BY_ERA = {
@@ -14,10 +15,14 @@ const SERVERS_BY_ERA = {
 
 async function cpuPerRequest({ server, request }, ms) {
   const before = await server.read("cpuMicroseconds");
-  const deadline = performance.now() + ms;
+  let used = 0;
   let requests = 0;
-  for (; performance.now() < deadline; requests += BATCH) await repeat(BATCH, request);
-  return ((await server.read("cpuMicroseconds")) - before) / requests;
+  while (used < ms * 1000) {
+    await repeat(BATCH, request);
+    requests += BATCH;
+    used = (await server.read("cpuMicroseconds")) - before;
+  }
+  return used / requests;
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -151,3 +151,15 @@ test("the handler works with no socket, gives an unknown caller no scopes, and r
   await handler.close();
   expect((await list()).status).toBe(503);
 });
+
+test("closing the handler ends a call outside any session", async () => {
+  const waiting = waitingTool();
+  const handler = createMcpHandler(optionsFor({ tools: [waiting.tool] }));
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "wait" } });
+  const headers = { "content-type": "application/json" };
+  const reply = handler.fetch(new Request("http://localhost/mcp", { method: "POST", headers, body }));
+  await expect.poll(() => waiting.signals).toHaveLength(1);
+  await handler.close();
+  await reply;
+  expect(waiting.signals[0].aborted).toBe(true);
+});

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   type JSONRPCMessage,
   type RequestId,
@@ -9,7 +10,7 @@ import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
 import { envelopeOf, type Incoming, peerOf, sdkOptions } from "./incoming.ts";
 import { SERVER_ERROR } from "./refusal.ts";
-import { watchStream } from "./streams.ts";
+import { inOnePiece, isEventStream, watchStream } from "./streams.ts";
 
 /** The SDK's transport, which also says when it has answered a request. */
 class SessionTransport extends WebStandardStreamableHTTPServerTransport {
@@ -102,7 +103,10 @@ export class Session {
     for (const { method, params } of messages) {
       if (method === "notifications/cancelled") await this.#release(params?.requestId as RequestId);
     }
-    return response;
+    if (!isEventStream(response)) return response;
+    // Most requests are answered within a turn of the event loop, and can then go out in one write.
+    await setImmediate();
+    return ids.some((id) => this.#running.has(id)) ? response : inOnePiece(response);
   }
 
   /** The SDK never answers a cancelled request, and holds its stream open until something does. */

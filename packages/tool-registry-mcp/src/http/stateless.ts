@@ -1,4 +1,10 @@
-import { createMcpHandler, type McpHttpHandler, type McpRequestContext } from "@modelcontextprotocol/server";
+import { setImmediate } from "node:timers/promises";
+import {
+  createMcpHandler,
+  type McpHttpHandler,
+  type McpRequestContext,
+  type Server,
+} from "@modelcontextprotocol/server";
 import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
 import { envelopeOf, type Incoming, incomingOf, peerOf, sdkOptions } from "./incoming.ts";
@@ -10,31 +16,38 @@ const LISTEN = "subscriptions/listen";
 export class Stateless {
   readonly #service: Service;
   readonly #sdk: McpHttpHandler;
+  readonly #serving = new Set<Server>();
 
   constructor(service: Service) {
     this.#service = service;
     this.#sdk = createMcpHandler((context) => this.#serverFor(context), { bus: service.changes });
   }
 
-  handle(incoming: Incoming): Promise<Response> {
-    return isListen(incoming.body)
-      ? this.#listen(incoming)
-      : this.#sdk.fetch(incoming.request, sdkOptions(incoming));
+  async handle(incoming: Incoming): Promise<Response> {
+    if (isListen(incoming.body)) return this.#listen(incoming);
+    const response = await this.#sdk.fetch(incoming.request, sdkOptions(incoming));
+    // Replies that are ready together are written together, which costs less CPU than writing each in turn.
+    await setImmediate();
+    return response;
   }
 
-  close(): Promise<void> {
-    return this.#sdk.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#sdk.close(), ...[...this.#serving].map((server) => server.close())]);
   }
 
-  #serverFor({ era, authInfo }: McpRequestContext) {
+  #serverFor({ era, authInfo }: McpRequestContext): Server {
     const server = createServer(this.#service, { peerOf, hearsChanges: era === "modern" });
     const { signal, body } = incomingOf(authInfo);
-    // The SDK keeps a listening stream apart from any server.
-    if (signal && !isListen(body)) {
-      const close = () => void server.close();
-      signal.addEventListener("abort", close);
-      server.onclose = () => signal.removeEventListener("abort", close);
-    }
+    // The SDK keeps a listening stream apart from any server, and never connects this one.
+    if (era === "modern" && isListen(body)) return server;
+
+    const close = () => void server.close();
+    signal?.addEventListener("abort", close);
+    this.#serving.add(server);
+    server.onclose = () => {
+      signal?.removeEventListener("abort", close);
+      this.#serving.delete(server);
+    };
     return server;
   }
 

@@ -5,7 +5,8 @@ import type {
 } from "@modelcontextprotocol/server";
 import { renderBlock } from "@patchbay/display";
 import { type Prompt, type PromptMessage, ToolError } from "@patchbay/tool-registry";
-import { converse, type Exchange } from "./exchange.ts";
+import { converse } from "./converse.ts";
+import type { Exchange } from "./exchange.ts";
 
 export function listPrompts({ service, peer }: Exchange): ListPromptsResult {
   const prompts = service.prompts?.list(peer.caller) ?? [];

@@ -4,7 +4,8 @@ import {
   type ReadResourceResult,
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
-import { converse, type Exchange, plainContext } from "./exchange.ts";
+import { converse } from "./converse.ts";
+import { type Exchange, plainContext } from "./exchange.ts";
 
 export async function listResources(exchange: Exchange): Promise<ListResourcesResult> {
   const { service, peer } = exchange;

@@ -1,7 +1,8 @@
 import { Server, type ServerCapabilities, type ServerContext } from "@modelcontextprotocol/server";
 import type { Service } from "../service.ts";
 import { complete } from "./completion.ts";
-import { type Exchange, publicError } from "./exchange.ts";
+import { publicError } from "./errors.ts";
+import type { Exchange } from "./exchange.ts";
 import type { Peer } from "./peer.ts";
 import { getPrompt, listPrompts } from "./prompts.ts";
 import { listResources, listResourceTemplates, readResource } from "./resources.ts";

@@ -69,6 +69,7 @@ describe.each(WIRINGS)("%s", (wiring) => {
       },
     ]);
     expect((await call("todo_add", { a: 1 })).content).toEqual([text('{"a":1}')]);
+    await expect(call("todo.add")).rejects.toMatchObject(UNKNOWN);
   });
 
   test("all six display blocks arrive", async () => {

@@ -56,7 +56,7 @@ test.each([
     { type: "string", maxLength: 3, description: "Mine." },
   ],
   [{ const: "a" }, { type: "string", enum: ["a"] }],
-  [{ type: "array" }, { type: "array", items: {} }],
+  [{ type: "array" }, { type: "array", items: { anyOf: expect.arrayContaining([STRING]) } }],
   [{ type: "object" }, { type: "object", properties: {} }],
   [Type.Tuple([Type.String(), Type.String()]), { type: "array", items: STRING, minItems: 2, maxItems: 2 }],
   [

@@ -18,6 +18,11 @@ const NOTES: Record<string, (value: unknown) => string> = {
   format: (format) => `Format: ${format}.`,
 };
 
+// An empty `items` can be dropped on its way to a provider that insists on one.
+const ANY_ITEM: JsonSchema = {
+  anyOf: [{ type: "string" }, { type: "number" }, { type: "boolean" }, { type: "object", properties: {} }],
+};
+
 /** Rewrites a normalised input schema as one flat object in the subset that every major provider takes. */
 export function portableInput(schema: JsonSchema): JsonSchema & { type: "object" } {
   return { ...portableAs("object", mergeBranches(mergeParts(schema)), schema), type: "object" };
@@ -67,9 +72,10 @@ function portableFields(schema: JsonSchema, root: JsonSchema): JsonSchema {
   };
 }
 
-function portableItems({ prefixItems = [], items }: JsonSchema, root: JsonSchema): JsonSchema {
-  const options = [...prefixItems, ...(items ? [items] : [])].map((item) => portable(item, root));
-  return unionOf(options, {});
+function portableItems({ prefixItems = [], items: rest }: JsonSchema, root: JsonSchema): JsonSchema {
+  const options = [...prefixItems, ...(rest ? [rest] : [])].map((item) => portable(item, root));
+  const items = unionOf(options, {});
+  return items.type || items.anyOf ? items : { ...items, ...ANY_ITEM };
 }
 
 function unionOf(options: JsonSchema[], schema: JsonSchema): JsonSchema {

@@ -1,0 +1,31 @@
+import {
+  MissingRequiredClientCapabilityError,
+  ProtocolError,
+  ProtocolErrorCode,
+} from "@modelcontextprotocol/server";
+import { isToolError } from "@patchbay/tool-registry";
+import { declaredInRequest, type Exchange } from "./exchange.ts";
+
+/** 2026-07-28 has an error of its own for a client that lacks what a request needs. */
+export function throwIfCannotAsk({ request }: Exchange, failure: { code: string; message: string }): void {
+  if (failure.code !== "cannot_ask" || !declaredInRequest(request)) return;
+  const requiredCapabilities = { elicitation: { form: {} } };
+  throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure.message);
+}
+
+/** Turns an error into one that the client may see. The SDK would send any error's own message. */
+export function publicError(exchange: Exchange, error: unknown): ProtocolError {
+  const { service, peer, request } = exchange;
+  if (error instanceof ProtocolError) return error;
+  if (isToolError(error)) {
+    throwIfCannotAsk(exchange, error);
+    return new ProtocolError(ProtocolErrorCode.InvalidParams, error.message, error.data);
+  }
+  if (!request.signal.aborted) {
+    service.logger.error({ err: error, caller: peer.caller?.name }, `Could not serve ${request.method}.`);
+  }
+  return new ProtocolError(
+    ProtocolErrorCode.InternalError,
+    "Internal error. The server's log has the details.",
+  );
+}
