@@ -15,7 +15,7 @@ export function Activity({ route, period }: { route: Route; period: string }) {
     <Tabs defaultValue="timeline" keepMounted={false}>
       <Tabs.List aria-label="Activity">
         {TABS.map(({ value, label }) => (
-          <Tabs.Tab key={value} value={value} px="sm">
+          <Tabs.Tab key={value} value={value} px={{ base: 7, xs: "md" }}>
             {label}
           </Tabs.Tab>
         ))}

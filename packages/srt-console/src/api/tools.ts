@@ -15,7 +15,7 @@ export async function change<Data>(tool: string, args: object): Promise<Data> {
     return await call();
   } catch (error) {
     if (!(error instanceof Refusal && error.question)) throw error;
-    await confirm({ title: "This route is on air", question: error.question, action: "Go ahead" });
+    await confirm({ title: "Interrupt what is on air?", question: error.question, action: "Go ahead" });
     return call("?confirm=true");
   }
 }

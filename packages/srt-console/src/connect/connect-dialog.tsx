@@ -44,13 +44,13 @@ export function ConnectDialog({ title, endpoint, onClose }: Props) {
   const info = data?.endpoints[0];
 
   return (
-    <Dialog title={title} size={680} onClose={onClose}>
+    <Dialog title={title} size={680} centered={false} yOffset="8dvh" onClose={onClose}>
       {info ? (
         <Stack>
-          <Tabs defaultValue="obs" keepMounted={false}>
+          <Tabs variant="pills" defaultValue="obs" keepMounted={false}>
             <Tabs.List aria-label="Program">
               {Object.keys(info.clients).map((client) => (
-                <Tabs.Tab key={client} value={client}>
+                <Tabs.Tab key={client} value={client} px="sm" py={8}>
                   {TITLES[client] ?? client}
                 </Tabs.Tab>
               ))}

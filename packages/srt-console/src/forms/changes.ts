@@ -9,3 +9,9 @@ export function changedFields(before: Fields, after: Fields): Fields {
 
 /** An empty input resets its field. Numbers go as typed, for the gateway to read and judge. */
 export const blankAsNull = (value: unknown) => (value === "" ? null : value);
+
+/** A new record needs no word of what was left empty. */
+export function givenFields(fields: Fields): Fields {
+  const isGiven = (value: unknown) => (Array.isArray(value) ? value.length > 0 : value !== null);
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isGiven(value)));
+}

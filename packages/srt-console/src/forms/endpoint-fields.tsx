@@ -40,7 +40,7 @@ export function EndpointFields(props: EndpointFieldsProps) {
 
   return (
     <Stack gap="sm">
-      <Group justify="space-between">
+      <Group gap="xs">
         <SegmentedControl
           aria-label="How to give the address"
           size="xs"
@@ -49,6 +49,7 @@ export function EndpointFields(props: EndpointFieldsProps) {
           onChange={(way) => set({ byUrl: way === "url" })}
         />
         <Checkbox
+          ml="auto"
           label="Enabled"
           checked={draft.enabled}
           onChange={(event) => set({ enabled: event.target.checked })}
@@ -56,6 +57,7 @@ export function EndpointFields(props: EndpointFieldsProps) {
       </Group>
       <div className={classes.grid}>
         <TextInput
+          className={draft.byUrl ? undefined : classes.wide}
           label="Name"
           placeholder="Optional"
           value={draft.name}

@@ -19,7 +19,7 @@ interface Props extends EndpointFieldsProps {
 /** The control that suits one field of an endpoint. */
 export function EndpointInput({
   name,
-  text: { numeric, ...text },
+  text: { numeric, wide, ...text },
   draft,
   onChange,
   errorAt,
@@ -65,6 +65,7 @@ export function EndpointInput({
   return (
     <TextInput
       {...bound}
+      className={wide ? classes.wide : undefined}
       inputMode={numeric ? "numeric" : undefined}
       autoComplete="off"
       autoCapitalize="none"

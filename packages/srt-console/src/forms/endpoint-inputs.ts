@@ -8,12 +8,16 @@ export interface InputText {
   description?: string;
   placeholder?: string;
   numeric?: boolean;
+  wide?: boolean;
 }
 
 export type Inputs = Partial<Record<InputName, InputText>>;
 
 const port = (label: string, placeholder?: string) => ({ label, placeholder, numeric: true });
-const PEER = { address: { label: "Host", placeholder: "Name or IP of the other end" }, port: port("Port") };
+const PEER = {
+  address: { label: "Host", placeholder: "Name or IP of the other end", wide: true },
+  port: port("Port"),
+};
 const FROM = {
   localaddress: { label: "Local address", placeholder: "Any" },
   localport: port("Local port", "Any"),
@@ -22,7 +26,11 @@ const INTERFACE = {
   interface_sys_name: { label: "Interface", description: "A name or alias, in place of the local address." },
 };
 const MULTICAST = { multicast_iface: { label: "Multicast interface" } };
-const BIND = { placeholder: "The gateway's default", description: "0.0.0.0 lets other machines in." };
+const BIND = {
+  placeholder: "The gateway's default",
+  description: "0.0.0.0 lets other machines in.",
+  wide: true,
+};
 const KEY = { pbkeylen: { label: "Key length" } };
 
 const srtOptions = (streamIdUse: string) => ({
@@ -73,7 +81,7 @@ const RECEIVER = {
 };
 
 const SENDER = {
-  main: { ...PEER, address: { label: "Host or multicast group" } },
+  main: { ...PEER, address: { label: "Host or multicast group", wide: true } },
   more: { ...FROM, ...INTERFACE, ...MULTICAST, ttl: { label: "Multicast TTL", numeric: true } },
 };
 

@@ -4,7 +4,7 @@ import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
 import type { Endpoint, EndpointKind, Route } from "../api/types.ts";
 import { endpointName } from "../route/endpoint-names.ts";
-import { routePath } from "../route/load-route.ts";
+import { routePath } from "../route/route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { Form, useSubmit } from "../ui/form.tsx";
@@ -61,7 +61,11 @@ function EndpointForm({ route, kind, endpoint }: { route: Route; kind: EndpointK
   }
 
   return (
-    <Page title={`${endpoint ? "Edit" : "Add"} ${kind}`} back={back} width={FORM_WIDTH}>
+    <Page
+      title={endpoint ? `Edit ${endpointName(kind, endpoint)}` : `Add ${kind}`}
+      back={back}
+      width={FORM_WIDTH}
+    >
       <Form submit={submit}>
         <Paper p="md">
           <EndpointFields

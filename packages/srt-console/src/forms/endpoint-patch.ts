@@ -1,5 +1,5 @@
 import type { EndpointKind } from "../api/types.ts";
-import { blankAsNull, changedFields, type Fields } from "./changes.ts";
+import { blankAsNull, changedFields, type Fields, givenFields } from "./changes.ts";
 import { ENDPOINT_TYPES, type EndpointDraft } from "./endpoint-draft.ts";
 import { inputNames } from "./endpoint-inputs.ts";
 
@@ -22,8 +22,7 @@ function fieldsOf(kind: EndpointKind, draft: EndpointDraft): Fields {
 
 /** What create_source and create_destination take. */
 export function newEndpointFields(kind: EndpointKind, draft: EndpointDraft): Fields {
-  const isGiven = (value: unknown) => (Array.isArray(value) ? value.length > 0 : value !== null);
-  return Object.fromEntries(Object.entries(fieldsOf(kind, draft)).filter(([, value]) => isGiven(value)));
+  return givenFields(fieldsOf(kind, draft));
 }
 
 /** What update_source and update_destination take: only what the user changed. */

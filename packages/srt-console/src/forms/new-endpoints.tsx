@@ -32,12 +32,11 @@ export function NewEndpoints({ kind, drafts, errors, onChange }: Props) {
             errorAt={(input) => errors[`${kind}s.${index}.${input}`]}
           />
           <Button
-            variant="subtle"
-            color="gray"
-            size="compact-sm"
-            fw={400}
-            display="block"
-            ml="auto"
+            variant="default"
+            size="compact-xs"
+            pos="absolute"
+            top={-22}
+            right={16}
             onClick={() => onChange(drafts.toSpliced(index, 1))}
           >
             Remove

@@ -2,9 +2,10 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
 import type { EndpointKind, Route } from "../api/types.ts";
-import { routePath } from "../route/load-route.ts";
+import { routePath } from "../route/route-path.ts";
 import { Form, useSubmit } from "../ui/form.tsx";
 import { ALL_ROUTES, Page } from "../ui/page.tsx";
+import { givenFields } from "./changes.ts";
 import { NEW_ENDPOINT } from "./endpoint-draft.ts";
 import { inputForField } from "./endpoint-inputs.ts";
 import { newEndpointFields } from "./endpoint-patch.ts";
@@ -33,7 +34,7 @@ export function NewRoutePage() {
       `${kind}s`,
       endpoints[kind].map((one) => newEndpointFields(kind, one)),
     ]);
-    const route = { ...routeFields(draft), ...Object.fromEntries(lists) };
+    const route = { ...givenFields(routeFields(draft)), ...Object.fromEntries(lists) };
     navigate(routePath(await change<Route>("create_route", { route })), { replace: true });
   }, inputFor);
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { orMissing } from "../api/or-missing.ts";
 import { read } from "../api/tools.ts";
 import type { Route } from "../api/types.ts";
-import { orMissing } from "../route/load-route.ts";
 import { NotFound } from "../ui/not-found.tsx";
 import { Pending } from "../ui/pending.tsx";
 

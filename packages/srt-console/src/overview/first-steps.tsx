@@ -19,7 +19,7 @@ export function FirstSteps() {
             Create your first route
           </Button>
         </Timeline.Item>
-        <Timeline.Item bullet="2" title="Start it, and connect your encoder">
+        <Timeline.Item bullet="2" title="Start it, then connect">
           <Text size="sm" c="dimmed">
             Each source and destination has connect info to copy, for OBS, vMix, ffmpeg, VLC and more.
           </Text>

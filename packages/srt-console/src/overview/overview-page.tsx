@@ -24,7 +24,8 @@ export function OverviewPage() {
       status={
         data && (
           <Text size="sm" c="dimmed" mt={4} className="figures">
-            Updated {clockTime(knownAt)}
+            <span className="mantine-visible-from-xs">Updated </span>
+            {clockTime(knownAt)}
           </Text>
         )
       }

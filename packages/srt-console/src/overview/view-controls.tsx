@@ -21,6 +21,7 @@ interface Props {
 export function ViewControls({ view, tags, onChange }: Props) {
   const bind = (choice: keyof View) => ({
     value: view[choice],
+    rightSectionWidth: 24,
     onChange: (event: ChangeEvent<{ value: string }>) => onChange({ [choice]: event.target.value }),
   });
   // A bookmark may name a tag that no route has now.
@@ -29,7 +30,7 @@ export function ViewControls({ view, tags, onChange }: Props) {
     label: tag || "All tags",
   }));
   return (
-    <Group gap="xs" flex="0 1 620px">
+    <Group gap="xs" flex="0 1 660px">
       <TextInput
         type="search"
         aria-label="Filter by name"
@@ -38,7 +39,7 @@ export function ViewControls({ view, tags, onChange }: Props) {
         flex="3 1 240px"
         {...bind("name")}
       />
-      <Group gap="xs" flex="1 1 360px" grow wrap="nowrap" miw={0}>
+      <Group gap="xs" flex="1 1 390px" grow wrap="nowrap" miw={0}>
         <NativeSelect aria-label="Filter by tag" data={tagChoices} {...bind("tag")} />
         <NativeSelect aria-label="Order" data={ORDERS} {...bind("order")} />
         <NativeSelect aria-label="Layout" data={LAYOUTS} {...bind("layout")} />

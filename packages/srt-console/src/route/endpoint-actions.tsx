@@ -9,7 +9,7 @@ import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import type { EndpointProps } from "./endpoint-card.tsx";
 import { endpointName } from "./endpoint-names.ts";
-import { routePath } from "./load-route.ts";
+import { routePath } from "./route-path.ts";
 
 export function EndpointActions({ kind, endpoint, route, health }: EndpointProps) {
   const [showsConnectInfo, connectInfo] = useDisclosure();
@@ -21,7 +21,7 @@ export function EndpointActions({ kind, endpoint, route, health }: EndpointProps
     // The gateway asks only about a source that delivers nothing, but one stray click must not cut the picture.
     if (isOnAir(health) && endpoint.state === "flowing") {
       const question = `Route "${route.name}" is on air. This will switch it to "${name}".`;
-      await confirm({ title: "This route is on air", question, action: "Switch" });
+      await confirm({ title: "Switch source?", question, action: "Switch" });
     }
     await change("switch_route_source", { route_id: route.id, source_id: endpoint.id });
   }

@@ -40,17 +40,19 @@ export function EndpointCard(props: EndpointProps) {
       style={isActive ? { borderColor: "var(--mantine-color-indigo-5)" } : undefined}
     >
       <Stack gap={8}>
-        <Group gap="xs">
-          <Title id={heading} order={3} miw={0}>
-            {endpointName(kind, endpoint)}
-          </Title>
-          <TagList tags={roles.filter((role) => role !== false)} />
-          {isActive && (
-            <Text size="xs" fw={650} c="var(--mantine-color-anchor)">
-              Active
-            </Text>
-          )}
-          <Group gap="xs" ml="auto">
+        <Group gap="xs" wrap="nowrap" align="flex-start">
+          <Group gap="2px 10px" miw={0}>
+            <Title id={heading} order={3} miw={0}>
+              {endpointName(kind, endpoint)}
+            </Title>
+            <TagList tags={roles.filter((role) => role !== false)} />
+            {isActive && (
+              <Text size="xs" fw={650} c="var(--mantine-color-anchor)">
+                Active
+              </Text>
+            )}
+          </Group>
+          <Group gap="xs" ml="auto" flex="none">
             {live?.state === "flowing" && (
               <Text size="sm" fw={550} className="figures">
                 {bitrate(live.bitrate_bps)}

@@ -6,7 +6,7 @@ import { capitalised } from "../format.ts";
 import { Section } from "../ui/section.tsx";
 import { useFirstFew } from "../ui/use-first-few.tsx";
 import { EndpointCard } from "./endpoint-card.tsx";
-import { routePath } from "./load-route.ts";
+import { routePath } from "./route-path.ts";
 import type { RouteProps } from "./route-summary.tsx";
 
 export function EndpointList({ kind, ...props }: RouteProps & { kind: EndpointKind }) {

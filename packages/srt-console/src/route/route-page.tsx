@@ -3,6 +3,7 @@ import type { RouteHealth } from "@patchbay/srt-toolkit";
 import { Lock } from "lucide-react";
 import { useState } from "react";
 import { Activity } from "../activity/activity.tsx";
+import { orMissing } from "../api/or-missing.ts";
 import { read } from "../api/tools.ts";
 import type { Route } from "../api/types.ts";
 import { useLive } from "../api/use-live.ts";
@@ -16,7 +17,6 @@ import { Pending } from "../ui/pending.tsx";
 import { Section } from "../ui/section.tsx";
 import { TagList } from "../ui/tag-list.tsx";
 import { EndpointList } from "./endpoint-list.tsx";
-import { orMissing } from "./load-route.ts";
 import { RouteActions } from "./route-actions.tsx";
 import { RouteSummary } from "./route-summary.tsx";
 
@@ -52,9 +52,9 @@ export function RoutePage({ routeId }: { routeId: string }) {
       width={1500}
       status={
         <Group gap={6}>
-          <span role="status">
+          <Group role="status">
             <Status {...routeVerdict(health, lost)} />
-          </span>
+          </Group>
           {route.protected && (
             <Text size="xs" c="dimmed" mx={4}>
               <Lock size={12} style={{ verticalAlign: -1 }} /> Protected

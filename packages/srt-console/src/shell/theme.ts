@@ -17,7 +17,7 @@ export const theme = createTheme({
       "#c2c7d1",
       "#9ba3b1",
       "#6c7482",
-      "#343a46",
+      "#434a58",
       "#2a2f3a",
       "#20242d",
       "#171a21",

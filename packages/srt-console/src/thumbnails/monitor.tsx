@@ -1,6 +1,14 @@
 import { useIntersection } from "@mantine/hooks";
 import type { RouteSummary } from "@patchbay/srt-toolkit";
-import { CircleStop, ImageOff, type LucideIcon, MonitorCheck, Unplug, VideoOff } from "lucide-react";
+import {
+  CircleStop,
+  Hourglass,
+  ImageOff,
+  type LucideIcon,
+  MonitorCheck,
+  Unplug,
+  VideoOff,
+} from "lucide-react";
 import { clockTime } from "../format.ts";
 import { isOnAir } from "../health/verdict.ts";
 import classes from "./monitor.module.css";
@@ -47,7 +55,8 @@ function Slate({ Icon, text, alarm }: SlateProps) {
 function Picture({ route }: Pick<Props, "route">) {
   const { data, dataUpdatedAt, errorUpdatedAt } = useThumbnail(route.route_id, route.active_source_id ?? "");
   if (errorUpdatedAt > dataUpdatedAt) return <Slate Icon={ImageOff} text="No picture" />;
-  if (!data) return null;
+  // Plain black would pass for black video.
+  if (!data) return <Slate Icon={Hourglass} text="Fetching picture" />;
   return (
     <>
       <img src={data.url} alt={`On air on ${route.name}`} />

@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { createStore } from "../store.ts";
 import { Dialog } from "./dialog.tsx";
+import { singleClick } from "./single-click.ts";
 
 interface Question {
   title: string;
@@ -39,11 +40,11 @@ export function ConfirmDialog() {
   return (
     <Dialog key={asked.question} title={asked.title} onClose={decline}>
       <Text size="sm">{asked.question}</Text>
-      <Group justify="flex-end" mt="lg">
+      <Group justify="flex-end" gap="xs" mt="lg">
         <Button variant="default" data-autofocus onClick={decline}>
           Cancel
         </Button>
-        <Button color="red" onClick={() => asked.answer(true)}>
+        <Button color="red" onClick={singleClick(() => asked.answer(true))}>
           {asked.action}
         </Button>
       </Group>

@@ -1,5 +1,4 @@
-import { Refusal } from "../api/refusal.ts";
-import type { Route } from "../api/types.ts";
+import { Refusal } from "./refusal.ts";
 
 /** Null stands for a route that does not exist, which is an answer and not a lost gateway. */
 export function orMissing<Data>(reading: Promise<Data>): Promise<Data | null> {
@@ -8,5 +7,3 @@ export function orMissing<Data>(reading: Promise<Data>): Promise<Data | null> {
     throw error;
   });
 }
-
-export const routePath = ({ id }: Pick<Route, "id">) => `/routes/${id}`;

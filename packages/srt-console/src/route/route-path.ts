@@ -1,0 +1,1 @@
+export const routePath = ({ id }: { id: string }) => `/routes/${id}`;

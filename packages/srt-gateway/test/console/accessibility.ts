@@ -1,0 +1,29 @@
+import axe from "axe-core";
+import { expect } from "vitest";
+import { DESKTOP } from "./browser.ts";
+
+const LOOKS = [
+  { colorScheme: "dark", viewport: { width: 360, height: 740 } },
+  { colorScheme: "light", viewport: DESKTOP },
+];
+
+async function faultsOf(page) {
+  return page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+    const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    if (document.documentElement.scrollWidth > innerWidth) faults.push("The page scrolls sideways");
+    return faults;
+  });
+}
+
+/** Checks the page as it stands against axe's rules, dark on a phone and light on a desktop. */
+export async function expectAccessible(page) {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+  for (const { colorScheme, viewport } of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    await page.locator(`html[data-mantine-color-scheme="${colorScheme}"]`).waitFor();
+    // Polled, because charts take a moment to follow the window.
+    await expect.poll(() => faultsOf(page), { timeout: 40_000 }).toEqual([]);
+  }
+}

@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import { type Browser, chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { PASSWORD, startTestGateway } from "../gateway.ts";
+
+/** Not loopback by name, so the page is no secure context: just as over plain HTTP on a LAN. */
+export const LAN_HOST = "gateway.test";
+export const DESKTOP = { width: 1280, height: 800 };
+
+/** Chromium itself reports each refusal by the API, and a gateway that is gone. The page shows both. */
+const isApiFailure = (message) =>
+  /^Failed to load resource: .*(status of 4\d\d|net::)/.test(message.text()) &&
+  message.location().url.includes("/api/");
+
+let browser: Browser;
+
+beforeAll(async () => {
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM || execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: [
+      `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      "--no-proxy-server",
+      "--disable-gpu",
+      "--disable-quic",
+    ],
+  });
+});
+afterAll(() => browser?.close());
+
+/** A gateway, and a page for it. The test fails on any error in the page or breach of its security policy. */
+export async function openConsole(options = {}) {
+  const gateway = await startTestGateway({ allowedHosts: [LAN_HOST], ...options });
+  const baseURL = `http://${LAN_HOST}:${gateway.port}`;
+  const context = await browser.newContext({ baseURL, viewport: DESKTOP, reducedMotion: "reduce" });
+  const page = await context.newPage();
+
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !isApiFailure(message)) problems.push(message.text());
+  });
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) => console.error("Refused", event.violatedDirective)),
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(problems).toEqual([]);
+  });
+  return { gateway, page, baseURL };
+}
+
+/** By keyboard alone. */
+export async function signIn(page, password = PASSWORD) {
+  await field(page, "Username").fill("admin");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.insertText(password);
+  await page.keyboard.press("Enter");
+}
+
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
+
+export const expectText = (locator) => expect.poll(() => locator.innerText());
+
+/** The error that a screen reader gives with an input, once there is one. */
+export async function errorAt(input) {
+  await input.and(input.page().locator('[aria-invalid="true"]')).waitFor();
+  return input.evaluate((element) => {
+    const ids = element.getAttribute("aria-describedby").split(" ");
+    return document.getElementById(ids.find((id) => id.endsWith("-error"))).textContent;
+  });
+}
+
+export const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** What the clipboard holds, found by pasting it into a blank page. */
+export async function clipboardOf(page) {
+  const blank = await page.context().newPage();
+  await blank.setContent("<textarea></textarea>");
+  await blank.getByRole("textbox").press("ControlOrMeta+V");
+  const text = await blank.getByRole("textbox").inputValue();
+  await blank.close();
+  return text;
+}

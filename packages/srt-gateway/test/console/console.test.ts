@@ -1,0 +1,6 @@
+// One test file, so that all the scenarios share one browser.
+import "./scenarios/sign-in.ts";
+import "./scenarios/tokens.ts";
+import "./scenarios/forms.ts";
+import "./scenarios/on-air.ts";
+import "./scenarios/overview.ts";
