@@ -18,7 +18,12 @@ test.each([
   [Type.Union([Type.Boolean(), Type.Null()]), 2, "type", "a must be true or false or null"],
   [Type.Number({ exclusiveMinimum: 0 }), 0, "value", "a must be more than 0"],
   [Type.String({ minLength: 10 }), "hunter2", "value", "a must have at least 10 characters"],
-  [Type.String({ format: "date-time" }), "today", "value", "a must be a valid date-time"],
+  [
+    Type.String({ format: "date-time" }),
+    "today",
+    "value",
+    "a must be a valid date-time, such as 2026-01-31T09:30:00Z",
+  ],
   [Type.String({ pattern: "^\\_$" }), "x", "value", "a must match the pattern ^\\_$"],
   [Mode, "dialer", "value", 'a must be one of "caller", "listener"'],
   [Mode, 1, "type", 'a must be one of "caller", "listener"'],

@@ -39,6 +39,14 @@ test("a Standard Schema's defaults, transforms and async refinements apply", asy
   expect(issues).toEqual([{ path: ["tags", 0], kind: "value", message: "is taken" }]);
 });
 
+test("a Zod format is named, not spelt out as its pattern", async () => {
+  const { issues } = await check(z.object({ to: z.email(), id: z.string().startsWith("ab") }), {
+    to: "me",
+    id: "c",
+  });
+  expect(describeIssues(issues)).toBe("to must be a valid email; id must match the pattern ^ab.*");
+});
+
 test("rules beside a $ref add to those of its target", () => {
   const schema = {
     $ref: "#/$defs/small",

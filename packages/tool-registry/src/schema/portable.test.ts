@@ -65,6 +65,10 @@ test.each([
   ],
   [Type.Union([Type.String(), Type.Null()], { description: "A." }), { type: "string", description: "A." }],
   [Type.Union([Type.Literal("a"), Type.Literal("b"), Type.Null()]), { type: "string", enum: ["a", "b"] }],
+  [
+    Type.Record(Type.String(), Type.Unknown()),
+    { type: "object", properties: {}, additionalProperties: true },
+  ],
   [{ type: ["string", "number"] }, { anyOf: [STRING, { type: "number" }] }],
   [{ oneOf: [STRING, { type: "boolean" }] }, { anyOf: [STRING, { type: "boolean" }] }],
   [

@@ -1,5 +1,6 @@
 import { mergeBranches, mergeChoices, mergeParts, withNote } from "./flatten.ts";
 import { asObject, branchesOf, type JsonSchema, mapValues, type Subschema, typesOf } from "./json-schema.ts";
+import { spellsOutFormat } from "./wording.ts";
 
 /** The plain keywords that Anthropic, OpenAI and Gemini all accept, by the type that they belong to. */
 const KEYWORDS: Record<string, string[]> = {
@@ -64,7 +65,7 @@ function portableFields(schema: JsonSchema, root: JsonSchema): JsonSchema {
   const properties = mapValues(schema.properties ?? {}, (field) => portable(field, root));
   const required = schema.required?.filter((name) => Object.hasOwn(properties, name));
   const others = Object.values(schema.patternProperties ?? {})[0] ?? schema.additionalProperties;
-  const additionalProperties = typeof others === "object" ? portable(others, root) : others;
+  const additionalProperties = typeof others === "object" ? typedOr(true, portable(others, root)) : others;
   return {
     properties,
     ...(required?.length && { required }),
@@ -74,8 +75,11 @@ function portableFields(schema: JsonSchema, root: JsonSchema): JsonSchema {
 
 function portableItems({ prefixItems = [], items: rest }: JsonSchema, root: JsonSchema): JsonSchema {
   const options = [...prefixItems, ...(rest ? [rest] : [])].map((item) => portable(item, root));
-  const items = unionOf(options, {});
-  return items.type || items.anyOf ? items : { ...items, ...ANY_ITEM };
+  return typedOr(ANY_ITEM, unionOf(options, {}));
+}
+
+function typedOr<Fallback>(fallback: Fallback, schema: JsonSchema): JsonSchema | Fallback {
+  return schema.type || schema.anyOf ? schema : fallback;
 }
 
 function unionOf(options: JsonSchema[], schema: JsonSchema): JsonSchema {
@@ -87,7 +91,7 @@ function unionOf(options: JsonSchema[], schema: JsonSchema): JsonSchema {
 function withoutNoise(schema: JsonSchema): JsonSchema {
   const isNoise = (keyword: string, value: unknown) =>
     keyword === "pattern"
-      ? "format" in schema
+      ? spellsOutFormat(schema)
       : value === Number.MAX_SAFE_INTEGER || value === Number.MIN_SAFE_INTEGER;
   return Object.fromEntries(Object.entries(schema).filter(([keyword, value]) => !isNoise(keyword, value)));
 }

@@ -1,6 +1,8 @@
 import type { ErrorObject } from "ajv";
 import { branchesOf, type JsonSchema, typesOf } from "./json-schema.ts";
 
+const LONGEST_READABLE_PATTERN = 60;
+
 const TYPE_NAMES: Record<string, string> = {
   string: "a string",
   number: "a number",
@@ -58,10 +60,20 @@ export function describeRule({ keyword, params, parentSchema = {}, message }: Er
     case "maxItems":
       return `must have at most ${counted("item")}`;
     case "format":
-      return `must be a valid ${params.format}`;
+      return describeFormat(params.format);
     case "pattern":
+      if (spellsOutFormat(parentSchema)) return describeFormat(parentSchema.format);
       return `must match the pattern ${params.pattern}`;
     default:
       return message?.replace("NOT", "not") ?? "is invalid";
   }
+}
+
+/** Zod gives each format a long pattern too, which tells a reader less than the format's name. */
+export function spellsOutFormat({ format, pattern }: JsonSchema): boolean {
+  return format !== undefined && typeof pattern === "string" && pattern.length > LONGEST_READABLE_PATTERN;
+}
+
+function describeFormat(format: string): string {
+  return `must be a valid ${format}${format === "date-time" ? ", such as 2026-01-31T09:30:00Z" : ""}`;
 }
