@@ -1,38 +1,25 @@
-import { expect, test, vi } from "vitest";
+import { fileURLToPath } from "node:url";
+import { createCanvas, loadImage } from "@napi-rs/canvas";
+import { startProgram } from "@patchbay/test-support";
+import { expect, test } from "vitest";
 import { startRig } from "../../test/history/rig.ts";
 
-// The canvas reads this as it loads, and then has only the fonts that it is given.
-vi.stubEnv("DISABLE_SYSTEM_FONTS_LOAD", "1");
-
-const canvasIsLoaded = () =>
-  process.report.getReport().sharedObjects.some((path) => /skia\..*node$/.test(path));
-
-/** Draws the route, and gives a way to count the pixels of a colour in a part of the picture. */
-async function draw(rig) {
-  const outcome = await rig.invoke("get_route_chart", { route_id: "r1", window: "last_30_min" });
-  const { createCanvas, loadImage } = await import("@napi-rs/canvas");
-  const image = await loadImage(Buffer.from(outcome.display[1].data, "base64"));
+/** Gives a way to count the pixels of a colour in a part of a PNG. */
+async function pixelCounter(base64) {
+  const image = await loadImage(Buffer.from(base64, "base64"));
   const context = createCanvas(image.width, image.height).getContext("2d");
   context.drawImage(image, 0, 0);
-  function pixels(colour, [left, top, width, height] = [0, 0, image.width, image.height]) {
+  return (colour, area) => {
     const wanted = Buffer.from(`${colour}ff`, "hex").readUInt32LE();
-    return new Uint32Array(context.getImageData(left, top, width, height).data.buffer).filter(
-      (one) => one === wanted,
-    ).length;
-  }
-  return { outcome, pixels };
+    return new Uint32Array(context.getImageData(...area).data.buffer).filter((one) => one === wanted).length;
+  };
 }
 
-test("the library is loaded only when there is something to draw", async () => {
+test("a route that did not run gets a sentence and no picture, and an unknown one is refused", async () => {
   const rig = await startRig();
   const { display } = await rig.invoke("get_route_chart", { route_id: "r1" });
   expect(display).toEqual([{ type: "text", text: expect.stringContaining("Nothing was recorded") }]);
   await expect(rig.call("get_route_chart", { route_id: "unknown" })).rejects.toThrow(/^Not found$/);
-  expect(canvasIsLoaded()).toBe(false);
-
-  await rig.carry(2, 1000);
-  await rig.call("get_route_chart", { route_id: "r1" });
-  expect(canvasIsLoaded()).toBe(true);
 });
 
 test("the picture has the lines, the switch and the outage, each at its time", async () => {
@@ -44,7 +31,8 @@ test("the picture has the lines, the switch and the outage, each at its time", a
   rig.status("reconnecting");
   rig.jump(180);
 
-  const { outcome, pixels } = await draw(rig);
+  const outcome = await rig.invoke("get_route_chart", { route_id: "r1", window: "last_30_min" });
+  const pixels = await pixelCounter(outcome.display[1].data);
   expect(outcome.data.data).toMatchObject({
     peak_input_mbps: 4,
     peak_loss_percent: 2,
@@ -73,17 +61,18 @@ test("the picture has the lines, the switch and the outage, each at its time", a
   expect(pixels(mark, strip(980, 1010))).toBeGreaterThan(200);
 });
 
-test("text is drawn with no system font, letter by letter", async () => {
-  const rig = await startRig();
-  await rig.carry(2, 1000);
-  const ink = [];
-  for (const name of ["iiiiiiii", "ШШШШШШШШ"]) {
-    await rig.editRoutes(([route]) => Object.assign(route, { name }));
-    ink.push((await draw(rig)).pixels("1f2933", [0, 0, 1200, 36]));
-  }
-  const { GlobalFonts } = await import("@napi-rs/canvas");
+test("the toolkit loads the canvas only to draw, and then draws letters with no system font", async () => {
+  const script = fileURLToPath(new URL("../../test/history/draw-titles.ts", import.meta.url));
+  const env = { ...process.env, DISABLE_SYSTEM_FONTS_LOAD: "1" };
+  const program = startProgram(process.execPath, [script, "iiiiiiii", "ШШШШШШШШ"], { env });
+  expect(await program.exited, program.stderr()).toBe(0);
+
+  const { loaded, faces, pictures } = JSON.parse(program.stdout().toString());
+  expect(loaded).toEqual([false, true]);
   // One face, under its own name and under ours.
-  expect(GlobalFonts.families.map(({ styles }) => styles.length)).toEqual([1, 1]);
-  expect(ink[0]).toBeGreaterThan(50);
-  expect(ink[1]).toBeGreaterThan(2 * ink[0]);
+  expect(faces).toEqual([1, 1]);
+  const titleInk = async (picture) => (await pixelCounter(picture))("1f2933", [0, 0, 1200, 36]);
+  const [narrow, wide] = await Promise.all(pictures.map(titleInk));
+  expect(narrow).toBeGreaterThan(50);
+  expect(wide).toBeGreaterThan(2 * narrow);
 });
