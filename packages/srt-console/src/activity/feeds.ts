@@ -8,14 +8,14 @@ export const PAGE_SIZE = 20;
 /** The report has no offset, and gives at most this many entries. */
 const MOST_REPORTED = 1000;
 
-export interface Entry {
+interface Entry {
   ts: string;
   label: string;
   tone: Tone;
   text: string;
 }
 
-export interface FeedQuery {
+interface FeedQuery {
   route_id: string;
   window: string;
   offset: number;

@@ -1,7 +1,7 @@
 import { Refusal } from "./refusal.ts";
 import { endSession, session } from "./session.ts";
 
-export interface RequestOptions {
+interface RequestOptions {
   body?: object;
   timeoutMs?: number;
 }

@@ -16,7 +16,7 @@ export function useSubmit(send: () => Promise<unknown>, inputFor?: (field: strin
   return { send: () => isPending || mutate(), reset, isPending, failure, errors, message };
 }
 
-export type Submit = ReturnType<typeof useSubmit>;
+type Submit = ReturnType<typeof useSubmit>;
 
 /** A form that the gateway alone judges. After a refusal, the focus goes to what was wrong. */
 export function Form({ submit, children }: { submit: Submit; children: ReactNode }) {

@@ -27,6 +27,8 @@ const strictHeaders = secureHeaders({
     frameAncestors: ["'none'"],
   },
   xFrameOptions: "DENY",
+  // Under the default, no-referrer, a browser may post with "Origin: null", which the Origin check refuses.
+  referrerPolicy: "same-origin",
   // TLS is a proxy's business, and browsers complain of the other two on plain HTTP.
   strictTransportSecurity: false,
   crossOriginOpenerPolicy: false,
