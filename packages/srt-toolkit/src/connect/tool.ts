@@ -10,7 +10,7 @@ import { Network } from "../interfaces/network.ts";
 import { loadView, type Services } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { found } from "../tools/errors.ts";
-import { Id, nullable } from "../tools/fields.ts";
+import { Id, optional } from "../tools/fields.ts";
 import { hasAccess } from "../tools/scopes.ts";
 import { type Client, DIALECTS, type Instructions } from "./dialects.ts";
 import { farEndOf, reachabilityWarning } from "./far-end.ts";
@@ -75,8 +75,8 @@ export function connectInfoTool(services: Services, history: Pick<History, "reco
     access: "read",
     input: {
       route_id: Id,
-      endpoint_id: nullable(Id, "A source's or destination's id. Default: all of the route's."),
-      reveal: nullable(Type.Boolean(), "Put the real passphrase in the URLs. Admin only, and recorded."),
+      endpoint_id: optional(Id, "A source's or destination's id. Default: all of the route's."),
+      reveal: optional(Type.Boolean(), "Put the real passphrase in the URLs. Admin only, and recorded."),
     },
     async handler({ route_id, endpoint_id, reveal }, { caller }) {
       if (reveal && !hasAccess(caller, "admin")) {

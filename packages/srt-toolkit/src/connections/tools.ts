@@ -7,7 +7,7 @@ import { loadRoutes, requireRoute } from "../routes/store.ts";
 import { guard } from "../runtime/guard.ts";
 import { loadView, type Services, viewOf } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
-import { Id, nullable } from "../tools/fields.ts";
+import { Id, optional } from "../tools/fields.ts";
 import { connectionRecords, refusalRecords } from "./record.ts";
 
 const MOST_LISTED = 30;
@@ -63,7 +63,7 @@ export function connectionTools(services: Services): Tool[] {
       description:
         "Who is connected, with address, stream id, uptime and link figures, and who was refused lately and why.",
       access: "read",
-      input: { route_id: nullable(Id, "Default: every route.") },
+      input: { route_id: optional(Id, "Default: every route.") },
       async handler({ route_id }, { caller }) {
         const routes = route_id ? [await requireRoute(db, route_id)] : await loadRoutes(db);
         const data = peersOf(routes.map((route) => viewOf(services, route, caller)));

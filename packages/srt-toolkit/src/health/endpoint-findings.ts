@@ -122,9 +122,10 @@ function refusalFindings({ live, now }: EndpointEvidence): Finding[] {
   }));
 }
 
-function discardFindings({ live, before }: EndpointEvidence): Finding[] {
+function discardFindings({ live, before, now }: EndpointEvidence): Finding[] {
   const discarded = rise(live.droppedPackets, before?.droppedPackets);
-  if (discarded === 0) return [];
+  // What a lost peer misses, or a refused one sends, is explained by a finding of its own.
+  if (discarded === 0 || live.problem || live.refusals.some(({ at }) => now - at < WINDOW_MS)) return [];
   return [
     {
       code: "packets_discarded",

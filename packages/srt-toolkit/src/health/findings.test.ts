@@ -67,6 +67,11 @@ test.each([
   [{ stream: { inSync: false, errors: CLEAN } }, {}, ["error not_transport_stream"]],
   [{ stream: { inSync: true, errors: { ...CLEAN, continuity: 3 } } }, {}, ["warning stream_errors"]],
   [{ droppedPackets: 4 }, {}, ["warning packets_discarded"]],
+  [
+    { state: "connecting", droppedPackets: 4, problem: { code: "no_answer" } },
+    DESTINATION,
+    ["error no_answer"],
+  ],
 ])("%j as %j", (live, options, expected) => {
   expect(verdicts(live, options)).toEqual(expected);
 });

@@ -1,6 +1,6 @@
 import type { Tool } from "@patchbay/tool-registry";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
-import { Id, Label, nullable } from "../tools/fields.ts";
+import { Id, Label, optional } from "../tools/fields.ts";
 import { bitrate } from "./finding.ts";
 import type { FleetHealth, HealthMonitor } from "./monitor.ts";
 import type { RouteHealth, RouteSummary } from "./route-health.ts";
@@ -69,7 +69,7 @@ export function healthTools(monitor: HealthMonitor): Tool[] {
       description:
         "Every route's verdict (down, degraded, ok or stopped), bitrate and findings, worst first.",
       access: "read",
-      input: { tag: nullable(Label, "Only the routes with this tag.") },
+      input: { tag: optional(Label, "Only the routes with this tag.") },
       async handler({ tag }, { caller }) {
         const data = await monitor.fleet(caller, tag?.trim());
         return { data, display: [{ type: "text", text: describeFleet(data) }] };

@@ -6,7 +6,7 @@ import { endpointsOf, requireEndpoint } from "../routes/store.ts";
 import { loadView, type Services } from "../services.ts";
 import { isoTime } from "../time.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
-import { Id, nullable } from "../tools/fields.ts";
+import { Id, optional } from "../tools/fields.ts";
 import type { TestSignals } from "./test-signals.ts";
 import type { Thumbnails } from "./thumbnails.ts";
 
@@ -20,7 +20,7 @@ export function thumbnailTool(services: Services, thumbnails: Thumbnails): Tool 
     description:
       "A current picture from a running route's source, a standby one too. It waits for the next keyframe.",
     access: "read",
-    input: { route_id: Id, source_id: nullable(Id, "Default: the active source.") },
+    input: { route_id: Id, source_id: optional(Id, "Default: the active source.") },
     async handler({ route_id, source_id }, { caller }) {
       const { route, live } = await loadView(services, route_id, caller);
       if (!live) throw new ToolError(STOPPED);
@@ -50,7 +50,7 @@ export function testSignalTools(services: Services, signals: TestSignals): Tool[
       effects: { network: true },
       input: {
         route_id: Id,
-        duration_s: nullable(
+        duration_s: optional(
           Type.Integer({ minimum: 1, maximum: 3600 }),
           `Seconds. Default ${DEFAULT_SIGNAL_SECONDS}.`,
         ),

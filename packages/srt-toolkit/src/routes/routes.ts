@@ -47,15 +47,19 @@ export async function createRoute(
   await db.insertInto("routes").values({ id, settings, created_at: now, updated_at: now }).execute();
   await setRouteTags(db, id, tags ?? []);
 
+  const paths = new Map<string, string>();
   const endpoints = KINDS.flatMap((kind) => {
     const siblings: Endpoint[] = [];
     for (const [index, patch] of (input[`${kind}s`] ?? []).entries()) {
-      siblings.push(within(`${kind}s.${index}`, () => newEndpoint({ routeId: id, kind, siblings }, patch)));
+      const path = `${kind}s.${index}`;
+      const endpoint = within(path, () => newEndpoint({ routeId: id, kind, siblings }, patch));
+      siblings.push(endpoint);
+      paths.set(endpoint.id, path);
     }
     return siblings;
   });
   for (const endpoint of endpoints) await saveEndpoint(db, endpoint);
-  await checkTopology(db, network, endpoints);
+  await checkTopology(db, network, endpoints, paths);
   return id;
 }
 

@@ -75,7 +75,7 @@ test("pages are newest first, and values out of range fall back", async () => {
   for (const name of ["2", "3"]) await createRoute({ name });
   await data("update_route", { route_id: first.id, route: { alias: "touched" } });
   const names = async (args) => (await data("list_routes", args)).map(({ name }) => name);
-  expect(await names({ limit: 2 })).toEqual(["3", "2"]);
+  expect(await names({ limit: 2, page: null })).toEqual(["3", "2"]);
   expect(await names({ limit: "2", page: "2" })).toEqual(["1"]);
   expect(await names({ sort_by: "updated_at" })).toEqual(["1", "3", "2"]);
   expect((await invoke("list_routes", { page: 0, limit: 9999 })).data.meta).toEqual({

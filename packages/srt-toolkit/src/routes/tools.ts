@@ -4,7 +4,7 @@ import { Network } from "../interfaces/network.ts";
 import { editRoute } from "../runtime/edit.ts";
 import { loadView, type Services, viewOf } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
-import { Id, nullable, oneOf } from "../tools/fields.ts";
+import { Id, oneOf, optional } from "../tools/fields.ts";
 import { tidyArgument } from "../tools/raw-input.ts";
 import { tidyNewRoute, tidyRoute } from "./input.ts";
 import { routeRecord } from "./record.ts";
@@ -15,8 +15,7 @@ import { loadRoutePage } from "./store.ts";
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 500;
 
-const positiveOr = (fallback: number, value: number | null | undefined) =>
-  value && value > 0 ? value : fallback;
+const positiveOr = (fallback: number, value: number | undefined) => (value && value > 0 ? value : fallback);
 
 export async function routeResult(services: Services, routeId: string, { caller }: ToolContext) {
   return { data: routeRecord(await loadView(services, routeId, caller)) };
@@ -32,9 +31,9 @@ export function routeTools(services: Services): Tool[] {
       description: "List routes, newest first, each with its live status, sources and destinations.",
       access: "read",
       input: {
-        page: nullable(Type.Integer({ maximum: 1_000_000_000 }), "From 1."),
-        limit: nullable(Type.Integer(), `Default ${DEFAULT_LIMIT}, at most ${MAX_LIMIT}.`),
-        sort_by: nullable(oneOf("created_at", "updated_at")),
+        page: optional(Type.Integer({ maximum: 1_000_000_000 }), "From 1."),
+        limit: optional(Type.Integer(), `Default ${DEFAULT_LIMIT}, at most ${MAX_LIMIT}.`),
+        sort_by: optional(oneOf("created_at", "updated_at")),
       },
       async handler(args, { caller }) {
         const page = positiveOr(1, args.page);

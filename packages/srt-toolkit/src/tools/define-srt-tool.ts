@@ -1,5 +1,6 @@
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "@patchbay/tool-registry";
 import { type Static, type TObject, type TProperties, Type } from "@sinclair/typebox";
+import { type RawRecord, tidy } from "./raw-input.ts";
 import type { AccessLevel } from "./scopes.ts";
 import type { Toolset } from "./toolsets.ts";
 
@@ -23,9 +24,14 @@ interface SrtToolDefinition<Input extends TProperties> {
   handler(args: Static<TObject<Input>>, context: ToolContext): SrtToolResult | Promise<SrtToolResult>;
 }
 
+/** Models send null for an argument that they mean to leave out. Inside a record, null resets a field. */
+function withoutNulls(args: RawRecord): RawRecord {
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+}
+
 /** Defines a tool that answers in HydraSRT's `{ data, meta }` envelope and refuses unknown arguments. */
 export function defineSrtTool<Input extends TProperties>(definition: SrtToolDefinition<Input>): Tool {
-  const { access, effects, input, handler, ...described } = definition;
+  const { access, effects, input, prepare = (args) => args, handler, ...described } = definition;
   const { destructive = false, idempotent = false, network = false } = effects ?? {};
   const readOnly = access === "read";
   const annotations = readOnly
@@ -35,6 +41,7 @@ export function defineSrtTool<Input extends TProperties>(definition: SrtToolDefi
   return defineTool({
     ...described,
     inputJsonSchema,
+    prepare: (args) => prepare(tidy(args, withoutNulls)),
     scopes: [access],
     capabilities: { writesFs: !readOnly, network },
     hints: { mcp: { annotations } },

@@ -5,6 +5,10 @@ export function nullable<Schema extends TSchema>(schema: Schema, description?: s
   return Type.Optional(Type.Union([schema, Type.Null()], description ? { description } : {}));
 }
 
+export function optional<Schema extends TSchema>(schema: Schema, description?: string) {
+  return Type.Optional({ ...schema, ...(description && { description }) } as Schema);
+}
+
 export function oneOf<const Value extends string | number>(...values: Value[]) {
   return Type.Union(values.map((value) => Type.Literal(value)));
 }

@@ -22,8 +22,8 @@ test("only real binds conflict, wildcard addresses included", async () => {
     await createRoute({ name: "Holder", sources: [first] });
     const { error } = await invoke("create_route", { route: { name: "Second", sources: [second] } });
     const refusal = {
-      errors: { bind_port: ["bind target is already in use"] },
-      hints: { bind_port: expect.stringContaining('of route "Holder"') },
+      errors: { "sources.0.bind_port": ["bind target is already in use"] },
+      hints: { "sources.0.bind_port": expect.stringContaining('of route "Holder"') },
     };
     expect(error?.data, JSON.stringify(second)).toEqual(clashes ? refusal : undefined);
   }
@@ -61,6 +61,14 @@ test("a route cannot feed itself directly, by multicast or by the public name", 
     });
   }
   const route = { name: "A", sources: [caller(9000, { mode: "rendezvous" })] };
-  expect((await refusal("create_route", { route })).errors).toHaveProperty("localport");
+  expect((await refusal("create_route", { route })).errors).toHaveProperty(["sources.0.localport"]);
   expect(await data("list_routes")).toEqual([]);
+});
+
+test("of two new endpoints on one port, the later is blamed", async () => {
+  const { refusal } = await startTestToolkit();
+  const route = { name: "A", sources: [listener(9000)], destinations: [udp(5000), listener(9000)] };
+  expect(Object.keys((await refusal("create_route", { route })).errors)).toEqual([
+    "destinations.1.bind_port",
+  ]);
 });
