@@ -30,7 +30,7 @@ async function buildRoute(page, { mainPort, backupPort, outputPort }) {
   expect(await errorAt(field(backup, "URL"))).toContain("microseconds");
   await field(backup, "URL").fill(`srt://127.0.0.1:${mainPort}?mode=listener`);
   await button(page, "Create route").click();
-  await page.getByText(`port ${mainPort} is held by`).waitFor();
+  await expect.poll(() => errorAt(field(backup, "URL"))).toContain(`port ${mainPort} is held by`);
   await field(backup, "URL").fill(`srt://127.0.0.1:${backupPort}?mode=listener&latency=200`);
   await button(page, "Create route").click();
 }

@@ -8,9 +8,9 @@ import { expectAccessible } from "../accessibility.ts";
 import { button, expectText, field, LAN_HOST, openConsole, signIn } from "../browser.ts";
 
 const ON_AIR = 10;
-/** It shows two rows of four cards. */
-const WINDOW = { width: 1280, height: 680 };
-const IN_VIEW = 8;
+/** It shows one row of four cards. */
+const WINDOW = { width: 1280, height: 420 };
+const IN_VIEW = 4;
 
 /** One encoder for many routes. */
 async function sendToAll(ports) {
