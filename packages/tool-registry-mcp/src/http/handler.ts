@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { INVALID_REQUEST, isInitializeRequest, PARSE_ERROR } from "@modelcontextprotocol/server";
 import { type JsonLimits, readJson } from "@patchbay/http-guard";
 import type { Caller } from "@patchbay/tool-registry";
@@ -47,6 +48,8 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
     const body = json.value;
     const isPost = request.method === "POST";
     if (isPost && body === undefined) return refusal(400, PARSE_ERROR, "The request body is empty.");
+    // Reading all the requests that have arrived, then serving them in a row, takes less CPU than alternating.
+    await setImmediate();
     if (isClosed) return refusal(503, SERVER_ERROR, "The server is shutting down.");
     if (signal?.aborted) return revoked();
 
