@@ -1,0 +1,27 @@
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "@patchbay/test-support";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startTestGateway } from "../gateway.ts";
+
+// N.db is a backup that format N wrote, and N.json what the tools then answered. Neither is ever changed.
+const FOLDER = import.meta.dirname;
+const FORMATS = readdirSync(FOLDER).flatMap((file) => /^(\d+)\.db$/.exec(file)?.[1] ?? []);
+
+test.each(FORMATS)("a database of format %s opens whole", async (format) => {
+  const saved = JSON.parse(readFileSync(join(FOLDER, `${format}.json`), "utf8"));
+  // Otherwise its history would be past its retention.
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date(saved.savedAt) });
+  onTestFinished(() => void vi.useRealTimers());
+  const dataDir = temporaryFolder();
+  copyFileSync(join(FOLDER, `${format}.db`), join(dataDir, "patchbay.db"));
+
+  const gateway = await startTestGateway({ dataDir });
+  const mcp = await gateway.connect({ token: saved.token });
+  expect(await gateway.tokens.list()).toMatchObject(saved.tokens);
+  for (const { tool, args, data } of saved.reads)
+    expect(await mcp.data(tool, args), tool).toMatchObject(data);
+  expect(gateway.toolkit.engine.snapshot(saved.running)?.sources).toHaveLength(1);
+  const { endpoints } = await mcp.data("get_connect_info", { route_id: saved.secret.route_id, reveal: true });
+  expect(endpoints[0].clients.vmix_makito.fields.passphrase).toBe(saved.secret.passphrase);
+});
