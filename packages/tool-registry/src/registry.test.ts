@@ -99,8 +99,7 @@ describe("failures", () => {
   });
 
   test("so does one from another copy of the package", async () => {
-    vi.resetModules();
-    const { ToolError: Other } = await import("./outcome.ts");
+    const { ToolError: Other } = await import("./outcome.ts?copy");
     expect(Other).not.toBe(ToolError);
     const { registry } = registryOf({ handler: () => Promise.reject(new Other("No.")) });
     expect((await registry.invoke("t")).error.message).toBe("No.");
