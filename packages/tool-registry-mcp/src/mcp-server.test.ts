@@ -44,3 +44,10 @@ test("the guide's server needs no transport, outlives a bad line, and exits with
   expect(JSON.parse(server.stdout().toString()).result.structuredContent).toEqual({ sum: 3 });
   expect(server.stderr()).not.toContain("hunter2");
 });
+
+test("the ten-line server of the repository's README adds", async () => {
+  const args = [exampleFile(new URL("../../../README.md", import.meta.url))];
+  const transport = new StdioClientTransport({ command: process.execPath, args, env: process.env });
+  const { call } = await connectOver(transport, ERAS[0]);
+  expect((await call("add", { a: 1, b: 2 })).structuredContent).toEqual({ sum: 3 });
+});

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { hostname, networkInterfaces } from "node:os";
-import { freeUdpPort, receiveUdp, sendPattern } from "@patchbay/test-support";
+import { hostname } from "node:os";
+import { freeUdpPort, LOOPBACK_INTERFACE, receiveUdp, sendPattern } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { startTestGateway } from "../gateway.ts";
 
@@ -9,7 +9,6 @@ const TIME = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/);
 const SECOND = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
 const STREAMS = [{ codec_name: "h264", width: 320, height: 180 }, { codec_name: "aac" }];
 const PASSPHRASE = "a long passphrase";
-const [LOOPBACK] = Object.entries(networkInterfaces()).find(([, addresses]) => addresses[0].internal);
 
 const nulls = (fields) => Object.fromEntries(fields.split(/\s+/).map((field) => [field, null]));
 const UNSET_ENDPOINT = {
@@ -206,16 +205,16 @@ async function manageTags({ data }, { route_id }) {
 }
 
 async function manageInterfaces({ data }) {
-  const loopback = await data("get_system_interface", { sys_name: LOOPBACK });
+  const loopback = await data("get_system_interface", { sys_name: LOOPBACK_INTERFACE });
   expect(loopback).toMatchObject({
-    sys_name: LOOPBACK,
+    sys_name: LOOPBACK_INTERFACE,
     ip: "127.0.0.1/8",
     raw_description: expect.stringContaining("inet 127.0.0.1"),
   });
   expect(await data("list_system_interfaces")).toContainEqual(loopback);
   expect((await data("get_system_interfaces_raw")).raw).toContain(loopback.raw_description);
 
-  const fields = { name: "Local", sys_name: LOOPBACK, ip: loopback.ip };
+  const fields = { name: "Local", sys_name: LOOPBACK_INTERFACE, ip: loopback.ip };
   const alias = await data("create_interface", { interface: fields });
   expect(alias).toEqual({ ...fields, id: ID, enabled: true, created_at: SECOND, updated_at: SECOND });
   const interface_id = alias.id;

@@ -53,7 +53,7 @@ export function farEndOf(kind: EndpointKind, spec: EndpointSpec, network: Networ
 /** What may keep the far end from reaching a socket bound to `bound`. */
 export function reachabilityWarning(bound: string, network: Network): string | undefined {
   if (isLoopback(bound)) {
-    return `It is bound to ${bound}, which cannot be reached from another machine. Set its localaddress to 0.0.0.0.`;
+    return `It is bound to ${bound}, which cannot be reached from another machine. Set its local address to 0.0.0.0.`;
   }
   const given = hostToGive(bound, network);
   if (network.publicHost || !(isPrivate(given) || isLoopback(given))) return undefined;

@@ -31,10 +31,9 @@ function connectInfo(
   const bound = awaitsPeer ? spec.bind?.host : undefined;
   const warnings = [
     bound && reachabilityWarning(bound, network),
-    !view.live && "The route is stopped. Nothing can connect until start_route.",
+    !view.live && "The route is stopped. Nothing can connect until it is started.",
     !isEnabled(endpoint) && "This endpoint is disabled.",
-    end.passphrase === REDACTED &&
-      `Replace ${REDACTED} with the passphrase. An admin can show it with reveal: true.`,
+    end.passphrase === REDACTED && `Replace ${REDACTED} with the passphrase. An admin can reveal it.`,
     end.streamId === REDACTED && `Replace ${REDACTED} with the stream id, which only an admin is shown.`,
   ];
   const clients = Object.fromEntries(CLIENTS.map((client) => [client, DIALECTS[client].instruct(end)]));

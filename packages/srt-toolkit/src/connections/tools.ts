@@ -2,12 +2,12 @@ import { type Tool, ToolError } from "@patchbay/tool-registry";
 import { hostAndPort } from "../endpoints/hosts.ts";
 import { liveEndpoint, type RouteView } from "../endpoints/record.ts";
 import { endpointLabel } from "../endpoints/schema.ts";
-import { duration } from "../health/finding.ts";
 import { loadRoutes, requireRoute } from "../routes/store.ts";
 import { guard } from "../runtime/guard.ts";
 import { loadView, type Services, viewOf } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id, optional } from "../tools/fields.ts";
+import { duration } from "../wording.ts";
 import { connectionRecords, refusalRecords } from "./record.ts";
 
 const MOST_LISTED = 30;

@@ -1,10 +1,9 @@
-import { networkInterfaces } from "node:os";
+import { LOOPBACK_INTERFACE } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { caller, listener, udp } from "../../test/toolkit.ts";
 import { Network } from "../interfaces/network.ts";
 import { destinationSpec, sourceSpec } from "./spec.ts";
 
-const [LOOPBACK] = Object.entries(networkInterfaces()).find(([, addresses]) => addresses[0].internal);
 const network = new Network([{ name: "Studio", sys_name: "eth9", ip: "10.9.0.5/24", enabled: 1 }], {
   mediaBind: "127.0.0.7",
 });
@@ -14,7 +13,7 @@ test.each([
   [listener(9000), { bind: at("127.0.0.7", 9000), keepListening: true }],
   [listener(undefined, { port: 9000, address: "::" }), { bind: at("::", 9000) }],
   [
-    listener(9000, { localaddress: "0.0.0.0", interface_sys_name: LOOPBACK }),
+    listener(9000, { localaddress: "0.0.0.0", interface_sys_name: LOOPBACK_INTERFACE }),
     { bind: at("127.0.0.1", 9000) },
   ],
   [
@@ -40,7 +39,10 @@ test.each([
     udp(5000, { address: "239.1.1.1", multicast_iface: "Studio" }),
     { bind: at("239.1.1.1", 5000), multicastInterface: "eth9" },
   ],
-  [udp(5000, { address: "239.1.1.1", localaddress: "127.0.0.1" }), { multicastInterface: LOOPBACK }],
+  [
+    udp(5000, { address: "239.1.1.1", localaddress: "127.0.0.1" }),
+    { multicastInterface: LOOPBACK_INTERFACE },
+  ],
 ])("the source %j", (settings, expected) => {
   expect(sourceSpec({ id: "a", settings }, network)).toMatchObject(expected);
 });

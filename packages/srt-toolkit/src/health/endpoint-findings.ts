@@ -1,6 +1,7 @@
 import type { EndpointSnapshot, Problem, SourceSnapshot } from "@patchbay/srt-engine";
 import type { Endpoint } from "../endpoints/schema.ts";
-import { duration, type Finding } from "./finding.ts";
+import { duration } from "../wording.ts";
+import type { Finding } from "./finding.ts";
 import { linkFindings } from "./link-findings.ts";
 import { rise, WINDOW_MS } from "./recent.ts";
 import { REFUSAL_REASONS } from "./refusals.ts";
@@ -10,7 +11,7 @@ const REFUSAL_WINDOW_MS = 60_000;
 
 const PROBLEM_FIXES: Record<Problem["code"], string> = {
   port_in_use: "End the program that holds the port, or choose another port.",
-  bind_failed: "Bind an address that this machine has; list_system_interfaces shows them.",
+  bind_failed: "Bind an address that this machine has (list_system_interfaces).",
   unknown_host: "Check the host name's spelling, and DNS.",
   no_answer: "Check that the peer is listening on that address and port, and that firewalls pass UDP.",
   wrong_passphrase: REFUSAL_REASONS.wrong_passphrase.fix,
@@ -67,7 +68,7 @@ function whyNotFlowing({ endpoint, live, now }: EndpointEvidence): Finding | und
 
   if (state === "flowing" || (state === "connected" && !isSource && !problem)) return undefined;
   if (state === "ended") {
-    const fix = "Set auto_reconnect and keep_listening to true, or call restart_route.";
+    const fix = "Set auto_reconnect and keep_listening to true, or restart the route.";
     return {
       ...error,
       code: "ended",
@@ -98,7 +99,7 @@ function whyNotFlowing({ endpoint, live, now }: EndpointEvidence): Finding | und
   }
   const waiting = { ...error, code: "nobody_connected" };
   const fix =
-    "Give the other end the address from get_connect_info, and check that firewalls pass the UDP port.";
+    "Give the other end its connect info (get_connect_info), and check that firewalls pass the UDP port.";
   if (!isSource) return { ...waiting, severity: "info", summary: "No receiver is connected.", fix };
   return { ...waiting, summary: lastDataAt ? "The sender has gone." : "Nobody has connected yet.", fix };
 }
@@ -132,7 +133,7 @@ function discardFindings({ live, before, now }: EndpointEvidence): Finding[] {
       severity: "warning",
       summary: "The gateway discarded packets here.",
       evidence: `${discarded} in the last ${WINDOW_MS / 1000} s.`,
-      fix: "get_route_pipeline_logs may say why. Check the machine's load with get_self_node.",
+      fix: "Check the route's log (get_route_pipeline_logs) and the machine's load (get_self_node).",
     },
   ];
 }

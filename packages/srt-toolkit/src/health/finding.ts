@@ -9,14 +9,3 @@ export interface Finding {
   /** The value to give the endpoint's `latency`, where that is the fix. */
   advised_latency_ms?: number;
 }
-
-export function bitrate(bytesPerSecond: number): string {
-  const kilobits = (bytesPerSecond * 8) / 1000;
-  return kilobits < 1000 ? `${Math.round(kilobits)} kbit/s` : `${(kilobits / 1000).toFixed(1)} Mbit/s`;
-}
-
-export function duration(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  if (seconds < 120) return `${seconds} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
-}

@@ -11,7 +11,7 @@ const PACKETS_TO_MEASURE = 50;
 const MOST_ADVISED_MS = 8000;
 
 /** Four round trips suit light loss; heavier loss needs room for more tries. */
-export function adviseLatency({ rttMs, lossPercent }: { rttMs: number; lossPercent: number }): number {
+function adviseLatency({ rttMs, lossPercent }: { rttMs: number; lossPercent: number }): number {
   const roundTrips = lossPercent <= 1 ? 4 : lossPercent <= 5 ? 6 : 8;
   return Math.min(MOST_ADVISED_MS, Math.max(120, Math.ceil((rttMs * roundTrips) / 50) * 50));
 }
@@ -32,7 +32,7 @@ export function linkFindings(
         severity: "error",
         summary: `The receiver at ${peer} is connected but has stopped taking packets.`,
         evidence: `${srt.bufferMs} ms are waiting for it, and ${srt.droppedPackets} packets were dropped.`,
-        fix: "Restart that player, or end its connection with disconnect_caller. Other receivers are not affected.",
+        fix: "Restart that player, or end its connection (disconnect_caller). Other receivers are not affected.",
       },
     ];
   }
@@ -48,7 +48,7 @@ export function linkFindings(
   // Drops prove that the present latency is not enough, whatever the round trip says.
   const least = dropped > 0 ? Math.min(MOST_ADVISED_MS, 2 * latency) : 0;
   const advised = Math.max(adviseLatency({ rttMs, lossPercent }), least);
-  const raise = `Set latency to ${advised} with update_${kind}; the higher of the two ends' values counts. It reconnects.`;
+  const raise = `Set the latency to ${advised} ms (update_${kind}), which reconnects it. The higher of the two ends' values counts.`;
 
   const findings: Finding[] = [];
   if (dropped > 0) {

@@ -4,7 +4,7 @@ import type { Refusal } from "@patchbay/srt-engine";
 export const REFUSAL_REASONS: Record<Refusal["reason"], { why: string; fix: string }> = {
   wrong_passphrase: {
     why: "wrong passphrase",
-    fix: "Enter the same passphrase on both ends; get_connect_info with reveal shows this one.",
+    fix: "Enter the same passphrase on both ends. The connect info can reveal this one (get_connect_info).",
   },
   encryption_mismatch: {
     why: "only one end has a passphrase",
@@ -28,6 +28,6 @@ export const REFUSAL_REASONS: Record<Refusal["reason"], { why: string; fix: stri
   },
   too_many_receivers: {
     why: "the listener is full",
-    fix: "Add another listener destination, or free a place with disconnect_caller.",
+    fix: "Add another listener destination, or end a connection (disconnect_caller).",
   },
 };

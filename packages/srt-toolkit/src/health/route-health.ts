@@ -54,7 +54,7 @@ function routeFindings({ route, live, plan }: HealthView): Finding[] {
   if (live?.injecting) {
     const [evidence, fix] = [
       "It ends when a source delivers, or its time is up.",
-      "stop_test_signal ends it now.",
+      "Stop it (stop_test_signal) once the line is checked.",
     ];
     findings.push({
       code: "test_signal",
@@ -71,7 +71,7 @@ function routeFindings({ route, live, plan }: HealthView): Finding[] {
       severity: kind === "source" ? "error" : "warning",
       summary: `The route has no open ${kind}.`,
       evidence: `Of its ${endpointsOf(route, kind).length} ${kind}s, none is enabled and can be opened.`,
-      fix: `Add one with create_${kind}, or enable one with update_${kind}.`,
+      fix: `Add one (create_${kind}), or enable one (update_${kind}).`,
     });
   }
   return findings;

@@ -1,7 +1,7 @@
 import type { Tool } from "@patchbay/tool-registry";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id, Label, optional } from "../tools/fields.ts";
-import { bitrate } from "./finding.ts";
+import { bitrate } from "../wording.ts";
 import type { FleetHealth, HealthMonitor } from "./monitor.ts";
 import type { RouteHealth, RouteSummary } from "./route-health.ts";
 
@@ -13,7 +13,7 @@ function headline({ name, health, active_source, bitrate_bps, test_signal }: Rou
   if (test_signal) return `${route} is sending a test signal.`;
   if (health === "down") return `${route} is down: no media is flowing.`;
   const verdict = health === "ok" ? "is OK" : "is degraded";
-  return `${route} ${verdict}, on air from its ${active_source} at ${bitrate(bitrate_bps / 8)}.`;
+  return `${route} ${verdict}, on air from its ${active_source} at ${bitrate(bitrate_bps)}.`;
 }
 
 function findingLine({ severity, endpoint, summary }: RouteSummary["findings"][number]): string {
@@ -25,7 +25,7 @@ function describeRoute(health: RouteHealth): string {
     health.sources.find(({ active, state }) => active && state === "flowing")?.stream?.programs ?? [];
   const carried = programs.map(({ number, streams }) => {
     const parts = streams.map(
-      ({ codec, pid, bitrate_bps }) => `${codec} on PID ${pid} (${bitrate(bitrate_bps / 8)})`,
+      ({ codec, pid, bitrate_bps }) => `${codec} on PID ${pid} (${bitrate(bitrate_bps)})`,
     );
     return `Program ${number}: ${parts.join(", ")}.`;
   });

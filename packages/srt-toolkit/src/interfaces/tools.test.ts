@@ -1,14 +1,11 @@
-import { networkInterfaces } from "node:os";
-import { freeUdpPort, sendPattern } from "@patchbay/test-support";
+import { freeUdpPort, LOOPBACK_INTERFACE, sendPattern } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { listener, startTestToolkit, udp } from "../../test/toolkit.ts";
-
-const [LOOPBACK] = Object.entries(networkInterfaces()).find(([, addresses]) => addresses[0].internal);
 
 test("an endpoint binds its alias's address, and follows it on air", async () => {
   const { data, refusal, createRoute, untilStatus } = await startTestToolkit();
   const alias = await data("create_interface", {
-    interface: { name: "Studio", sys_name: LOOPBACK, ip: "::1/128" },
+    interface: { name: "Studio", sys_name: LOOPBACK_INTERFACE, ip: "::1/128" },
   });
   const port = await freeUdpPort();
   const { id: route_id } = await createRoute({

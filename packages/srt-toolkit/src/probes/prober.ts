@@ -27,7 +27,7 @@ interface FfprobeReport {
   format: object;
 }
 
-export const probeFailure = (message: string) => new ToolError(message, { code: "probe_failed" });
+const probeFailure = (message: string) => new ToolError(message, { code: "probe_failed" });
 
 /** Finds out with ffprobe what a source carries. One that is already open is copied, never dialled again. */
 export class Prober {

@@ -1,7 +1,7 @@
 import type { SwitchDetails } from "../history/recording/event-rows.ts";
 import type { AuditRow, EventRow, OutageRow } from "../history/tables.ts";
 import { isoTime } from "../time.ts";
-import { brief, count, duration } from "./wording.ts";
+import { brief, count, duration } from "../wording.ts";
 
 export type NameOf = (id: string | null | undefined) => string | null;
 

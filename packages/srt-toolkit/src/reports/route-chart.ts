@@ -3,10 +3,10 @@ import { RANGE_INPUT, type Range, resolveRange } from "../history/queries/range.
 import { readRouteSeries } from "../history/queries/route-series.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id } from "../tools/fields.ts";
+import { brief, clockTime, count, duration } from "../wording.ts";
 import { type ChartModel, chartLines, chooseEndpoints, peakOf } from "./chart-model.ts";
 import { readOutages, readSwitches } from "./incident-rows.ts";
 import { recordedRouteName } from "./route-name.ts";
-import { brief, clockTime, count, duration } from "./wording.ts";
 
 /** About two pixels a point. */
 const MAX_POINTS = 480;

@@ -1,5 +1,5 @@
 import { DAY, floorTo, HOUR, MINUTE, SECOND } from "../history/durations.ts";
-import { clockTime } from "./wording.ts";
+import { clockTime } from "../wording.ts";
 
 const MAX_TICKS = 10;
 const STEPS = [

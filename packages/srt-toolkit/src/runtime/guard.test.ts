@@ -1,21 +1,18 @@
-import { networkInterfaces } from "node:os";
-import { freeUdpPort } from "@patchbay/test-support";
+import { freeUdpPort, LOOPBACK_INTERFACE } from "@patchbay/test-support";
 import { expect, test, vi } from "vitest";
 import { listener, startTestToolkit, udp } from "../../test/toolkit.ts";
 import { clearProtection } from "../index.ts";
-
-const [LOOPBACK] = Object.entries(networkInterfaces()).find(([, addresses]) => addresses[0].internal);
 
 /** A route on air, with the calls that would interrupt it and some that would not. */
 async function onAir(fields?) {
   const toolkit = await startTestToolkit();
   const alias = await toolkit.data("create_interface", {
-    interface: { sys_name: LOOPBACK, ip: "127.0.0.1" },
+    interface: { sys_name: LOOPBACK_INTERFACE, ip: "127.0.0.1" },
   });
   const { route, route_id, source_id, destination_id } = await toolkit.routeOnAir({
     ...fields,
     sources: [listener(await freeUdpPort(), { name: "Backup" })],
-    destinations: [udp(await freeUdpPort(), { name: "Feed", interface_sys_name: LOOPBACK })],
+    destinations: [udp(await freeUdpPort(), { name: "Feed", interface_sys_name: LOOPBACK_INTERFACE })],
   });
   const states = async () =>
     (await toolkit.data("list_destinations", { route_id })).map(({ state }) => state);

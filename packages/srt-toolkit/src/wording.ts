@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, SECOND } from "../history/durations.ts";
+import { HOUR, MINUTE, SECOND } from "./history/durations.ts";
 
 export function duration(ms: number): string {
   if (ms < SECOND) return `${Math.round(ms)} ms`;
@@ -27,4 +27,9 @@ export function brief(text: string, maxLength = 60): string {
   return characters.length > maxLength
     ? `${characters.slice(0, maxLength - 1).join("")}…`
     : characters.join("");
+}
+
+export function bitrate(bitsPerSecond: number): string {
+  const kilobits = bitsPerSecond / 1000;
+  return kilobits < 1000 ? `${Math.round(kilobits)} kbit/s` : `${(kilobits / 1000).toFixed(1)} Mbit/s`;
 }
