@@ -4,7 +4,7 @@ import { RELAYS, streamThrough, withRelay } from "../relays.js";
 import { median, table } from "../report.js";
 import { measureCpu, residentMegabytes } from "../usage.js";
 
-const WARM_UP_MS = 3000;
+const WARM_UP_MS = 4000;
 /** The history is written every ten seconds, and that must be inside the measurement. */
 const SECONDS = 10;
 

@@ -32,7 +32,7 @@ export function runLoop(routes: ReadonlyMap<string, Route>, reporter: Reporter):
         if (route.dueAt <= now + EARLY_MS || samples) route.pump(now);
         if (samples) route.sample(now);
       } catch (error) {
-        route.dueAt = now + TICK_MS.usual;
+        route.dueAt = now + TICK_MS.slowest;
         report(route, error);
       }
       nextAt = Math.min(nextAt, route.dueAt);

@@ -23,6 +23,10 @@ export const libc = {
   alarm: call("uint32_t alarm(uint32_t)"),
   /** Linux only. */
   processControl: LINUX ? call("int prctl(int, unsigned long)") : undefined,
+  /** Linux only. */
+  getScheduler: LINUX ? call("int sched_getscheduler(int)") : undefined,
+  /** Linux only. */
+  setScheduler: LINUX ? call("int sched_setscheduler(int, int, const void *)") : undefined,
 };
 
 const pick = (linux: number, mac: number): number => (LINUX ? linux : mac);

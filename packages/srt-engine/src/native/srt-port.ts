@@ -1,11 +1,14 @@
 import { openSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Address } from "../spec.ts";
+import { withBatchThreads } from "./batch-threads.ts";
 import { AF_INET, libc, OPTION, SOCK_DGRAM } from "./libc.ts";
 import { type SrtFlags, SrtSocket } from "./srt-socket.ts";
 import { UdpSocket } from "./udp-socket.ts";
 
 const SHUT_RD = 0;
+/** With less, a link cannot spare the few milliseconds that a batch thread may wait on a busy machine. */
+const MIN_BATCH_LATENCY_MS = 80;
 /** The port's thread needs a few turns to let go of its closed connections. */
 const TIDY_UP_MS = 500;
 
@@ -33,7 +36,9 @@ export class SrtPort {
     this.socket = new SrtSocket();
     try {
       this.socket.configure({ ...flags, ipv6Only: udp.family === 6 ? 0 : undefined });
-      this.socket.acquire(udp.fd);
+      const startThreads = (): void => this.socket.acquire(udp.fd);
+      if (Number(flags.latencyMs) >= MIN_BATCH_LATENCY_MS) withBatchThreads(startThreads);
+      else startThreads();
     } catch (error) {
       this.socket.close();
       udp.close();

@@ -13,7 +13,7 @@ import { Playout } from "./playout.ts";
 import { MIN_QUIET_MS, Source } from "./source.ts";
 import { causeOf, statusOf } from "./status.ts";
 
-export const TICK_MS = { fastest: 2, usual: 10, idle: 50 };
+export const TICK_MS = { fastest: 2, slowest: 20, idle: 50 };
 /** The share of an output's latency that a packet may spend waiting for the tick. */
 const TICK_SHARE = 1 / 12;
 
@@ -198,7 +198,7 @@ export class Route implements FailoverState<Source> {
   #tickMs(isIdle: boolean): number {
     if (this.#playout.isReplaying) return TICK_MS.fastest;
     if (isIdle) return TICK_MS.idle;
-    return Math.min(Math.max(Math.floor(this.#slackMs() * TICK_SHARE), TICK_MS.fastest), TICK_MS.usual);
+    return Math.min(Math.max(Math.floor(this.#slackMs() * TICK_SHARE), TICK_MS.fastest), TICK_MS.slowest);
   }
 
   #ledgerListener(endpointId: string): LedgerListener {
