@@ -4,6 +4,8 @@ WORKDIR /app
 COPY . .
 RUN npm ci --ignore-scripts && npm run build
 RUN rm -rf node_modules packages/*/node_modules packages/*/src packages/*/test
+# --omit=dev alone would keep the test support, which is a workspace, and all that it needs.
+RUN npm pkg delete devDependencies --workspace=packages
 RUN npm ci --ignore-scripts --omit=dev --workspace=packages/srt-gateway
 
 FROM node:24-bookworm-slim

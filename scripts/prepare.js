@@ -1,5 +1,13 @@
 // Makes the repository installable from git: it builds the packages, and installs them into dist/.
-import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, unlinkSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { fail, run } from "./setup/run.js";
 
@@ -13,8 +21,10 @@ function npm(...args) {
   if (!run(command)) fail(`npm ${args[0]} failed.`);
 }
 
+const isTemporaryClone = realpathSync(".").startsWith(realpathSync(env.npm_config_cache));
+
 // With --global, npm links its temporary clone into the place where the package is about to go.
-if (env.npm_config_global === "true") {
+if (isTemporaryClone && env.npm_config_global === "true") {
   const place = join(env.npm_config_global_prefix, "lib", "node_modules", env.npm_package_name);
   const isLink = lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink();
   if (isLink && realpathSync(place) === realpathSync(".")) {
@@ -24,9 +34,15 @@ if (env.npm_config_global === "true") {
 }
 
 // npm may run this twice.
-if (!existsSync("dist/node_modules")) {
-  if (!existsSync("node_modules")) npm("ci", "--include=dev", "--ignore-scripts");
-  npm("run", "build");
+if (existsSync("dist/node_modules")) process.exit(0);
+
+if (!existsSync("node_modules")) npm("ci", "--include=dev", "--ignore-scripts");
+npm("run", "build");
+if (isTemporaryClone) {
   const packages = readdirSync("packages").map((name) => `./packages/${name}`);
   npm("install", "--prefix=dist", "--install-links", "--no-save", "--ignore-scripts", ...packages);
+} else {
+  // This is `npx patchbay-srt` or `npm link` in someone's own clone, where a copy would go stale.
+  mkdirSync("dist", { recursive: true });
+  symlinkSync("../node_modules", "dist/node_modules");
 }

@@ -1,7 +1,7 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "@patchbay/test-support";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { expectWorkingGateway } from "../support/gateway.ts";
 import { copyRepository } from "../support/repository.ts";
 import { sh } from "../support/shell.ts";
@@ -17,11 +17,16 @@ test.for([
 });
 
 test("the Dockerfile's build stage, replayed without Docker, gives a working gateway", async () => {
-  const [app, image] = [await copyRepository(), temporaryFolder()];
-  const [, buildStage, lastStage] = readFileSync(join(app, "deploy/Dockerfile"), "utf8").split(/^FROM /m);
+  const [repository, app, image] = [await copyRepository(), temporaryFolder(), temporaryFolder()];
+  const read = (file) => readFileSync(join(repository, file), "utf8");
+  const context = read(".dockerignore").match(/(?<=^!).+/gm);
+  await sh(repository, `tar -cf - ${context.join(" ")} | tar -xf - -C "$1"`, { args: [app] });
+
+  const [, buildStage, lastStage] = read("deploy/Dockerfile").split(/^FROM /m);
   for (const [, command] of buildStage.matchAll(/^RUN (.+)/gm)) await sh(app, command);
   for (const [, from, to] of lastStage.matchAll(/^COPY --from=build \/app\/(\S+) \/app\/(\S+)/gm)) {
     renameSync(join(app, from), join(image, to));
   }
+  expect(readdirSync(join(image, "node_modules"))).not.toContain("vitest");
   await expectWorkingGateway(join(image, "node_modules/.bin/patchbay-srt"));
 });
