@@ -104,6 +104,8 @@ export interface StreamAnalysis {
   inSync: boolean;
   /** ETSI TR 101 290 priority 1, and the transport error flag. */
   errors: Record<"syncLoss" | "syncByte" | "pat" | "continuity" | "pmt" | "pid" | "transport", number>;
+  /** The PAT (0), PMTs and audio or video PIDs that are overdue now. `errors` counts each lapse only once. */
+  absentPids: number[];
   programs: {
     number: number;
     pmtPid: number;

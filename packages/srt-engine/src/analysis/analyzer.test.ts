@@ -146,7 +146,7 @@ test("a new sender starts afresh without an error", () => {
     for (const [index, packet] of PACKETS.slice(0, 999).entries()) analyzer.push(packet, start + index * 4);
     analyzer.restart();
   }
-  expect(analyzer.snapshot()).toEqual({ inSync: false, errors: CLEAN, programs: [] });
+  expect(analyzer.snapshot()).toEqual({ inSync: false, errors: CLEAN, absentPids: [], programs: [] });
 });
 
 test("tables with any content and a sound CRC do not break it", () => {
@@ -159,4 +159,20 @@ test("tables with any content and a sound CRC do not break it", () => {
     expect(analyze(damage(pid, [1], forge).slice(0, 800)).inSync).toBe(true);
   });
   fc.assert(property, RUNS);
+});
+
+function paddingAfterTwoSeconds() {
+  const padding = PACKETS.find((packet) => pidOf(packet) === PID.null);
+  return PACKETS.map((packet, index) => (index < 2 * PER_SECOND ? packet : padding));
+}
+
+test.for([
+  ["nothing", () => PACKETS, []],
+  ["audio that has come back", () => without(PID.audio, [2, 8]), []],
+  ["audio", () => without(PID.audio, [2, 99]), [PID.audio]],
+  ["everything but padding", paddingAfterTwoSeconds, [PID.pat, PID.pmt, PID.video, PID.audio]],
+  ["the PAT", () => without(PID.pat, [2, 99]), [PID.pat]],
+  ["the PMT", () => without(PID.pmt, [2, 99]), [PID.pmt]],
+])("what is absent at the end: %s", ([, packets, absentPids]) => {
+  expect(analyze(packets()).absentPids).toEqual(absentPids);
 });

@@ -53,7 +53,12 @@ export class Analyzer {
   }
 
   snapshot(): StreamAnalysis {
-    return { inSync: this.#inSync, errors: { ...this.#errors }, programs: this.#programs.snapshot() };
+    return {
+      inSync: this.#inSync,
+      errors: { ...this.#errors },
+      absentPids: this.#programs.absentPids(),
+      programs: this.#programs.snapshot(),
+    };
   }
 
   #hunt(bytes: Buffer, start: number): number {

@@ -7,6 +7,10 @@ export class Deadline {
     this.#seenAt = now;
   }
 
+  get isLapsed(): boolean {
+    return this.#lapsed;
+  }
+
   meet(now: number): void {
     this.#seenAt = now;
     this.#lapsed = false;

@@ -112,6 +112,17 @@ export class Programs {
     }));
   }
 
+  absentPids(): number[] {
+    const awaited = this.#programs.flatMap(({ pmtPid, deadline, streams }) => [
+      { pid: pmtPid, deadline },
+      ...streams,
+    ]);
+    const lapsed = [{ pid: PAT_PID, deadline: this.#patDeadline }, ...awaited].filter(
+      ({ deadline }) => deadline.isLapsed,
+    );
+    return [...new Set(lapsed.map(({ pid }) => pid))];
+  }
+
   #packetsOf(pid: number): number {
     return this.#packets[pid] ?? 0;
   }

@@ -92,9 +92,10 @@ export function connectionTools(services: Services): Tool[] {
 
         const address = hostAndPort({ host: peer.address, port: peer.port });
         // Ending a stalled receiver's connection interrupts nothing, and is the advised fix.
-        if (!peer.stats.stalled && liveEndpoint(view.live, peer.endpoint_id)?.state === "flowing") {
+        if (!peer.stats.stalled) {
+          const onAir = liveEndpoint(view.live, peer.endpoint_id)?.state === "flowing";
           await guard(
-            { route: view.route, effect: `disconnect ${address} from its ${peer.endpoint}`, onAir: true },
+            { route: view.route, effect: `disconnect ${address} from its ${peer.endpoint}`, onAir },
             context,
           );
         }

@@ -72,7 +72,27 @@ test("a url replaces the addresses and keeps the encryption", () => {
 });
 
 test("a new schema drops the fields that it has no use for", () => {
-  expect(update(caller(9000, { latency: 200, streamid: "cam" }), { schema: "UDP" })).toEqual(udp(9000));
+  const stored = caller(9000, { latency: 200, streamid: "cam" });
+  expect(applyPatch("destination", stored, { schema: "UDP" })).toEqual(udp(9000));
+});
+
+const OPEN_LISTENER = listener(9000, { localaddress: "0.0.0.0" });
+
+test.each([
+  [OPEN_LISTENER, { url: "srt://:9001" }, { ...OPEN_LISTENER, localport: 9001 }],
+  [OPEN_LISTENER, { url: "srt://:9000", localaddress: "0.0.0.0" }, OPEN_LISTENER],
+  [OPEN_LISTENER, { mode: "caller", address: "127.0.0.1", port: 9000 }, caller(9000)],
+  [OPEN_LISTENER, { schema: "UDP" }, { schema: "UDP", localaddress: "0.0.0.0", localport: 9000 }],
+  [caller(9000), { mode: "listener", localport: 9001 }, listener(9001)],
+  [caller(9000), { mode: "listener", port: 9000 }, { schema: "SRT", mode: "listener", port: 9000 }],
+  [caller(9000, { localport: 7000 }), { url: "srt://127.0.0.1:9001" }, caller(9001, { localport: 7000 })],
+  [
+    { ...listener(9000), mode: "caller", localaddress: "old.example" },
+    { address: "127.0.0.1", port: 9001 },
+    caller(9001),
+  ],
+])("%j keeps, after %j, only the addresses that mean what they meant", (stored, patch, expected) => {
+  expect(update(stored, patch)).toEqual(expected);
 });
 
 test("an edit to either of two synonyms takes effect", () => {

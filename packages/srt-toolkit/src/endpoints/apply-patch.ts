@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { BLANK, FieldError } from "../tools/errors.ts";
 import { merge } from "../tools/patch.ts";
 import { cleanHost } from "./hosts.ts";
+import { repurposedFields } from "./repurposed.ts";
 import { groupOf, ROLE_NAMES, type Role, roleOf, synonymsOf, unusedFields } from "./roles.ts";
 import { checkSettings } from "./rules.ts";
 import type { EndpointField, EndpointKind, EndpointPatch, EndpointSettings } from "./schema.ts";
@@ -11,7 +12,6 @@ import { parseEndpointUrl } from "./url.ts";
 type Changes = Omit<EndpointPatch, "url" | "position">;
 
 const HOST_FIELDS = ["address", "host", "localaddress", "bind_address_option"] as const;
-const NO_ADDRESSES = { address: null, host: null, port: null, localaddress: null, localport: null };
 
 /** The settings that an endpoint has after a create (with `stored` empty) or a partial update. */
 export function applyPatch(
@@ -20,8 +20,9 @@ export function applyPatch(
   patch: EndpointPatch,
 ): EndpointSettings {
   const { url, position: _, ...fields } = patch;
+  const fromUrl = url?.trim() ? parseEndpointUrl(url, { kind, mode: fields.mode }) : undefined;
   const typed = changesFrom(stored, clean(fields));
-  const changes = url?.trim() ? withUrl(typed, parseEndpointUrl(url, { kind, mode: fields.mode })) : typed;
+  const changes = fromUrl ? withUrl(typed, fromUrl) : typed;
   keepRedactedSecrets(changes, stored);
 
   const settings: EndpointSettings = merge(stored, changes);
@@ -29,6 +30,9 @@ export function applyPatch(
   if (settings.schema === "SRT" && !settings.mode) {
     throw new FieldError("mode", BLANK, "listener waits for the peer to dial in; caller dials the peer");
   }
+  // Beside a URL, a field that only repeats the record was not meant for the new role.
+  const given: Changes = fromUrl ? changes : fields;
+  for (const field of repurposedFields(kind, stored, settings)) if (!given[field]) delete settings[field];
   const role = roleOf(kind, settings);
   dropLeftovers(role, settings, changes);
   for (const synonyms of synonymsOf(role, settings)) align(synonyms, settings, changes);
@@ -73,7 +77,7 @@ function withUrl(typed: Changes, fromUrl: EndpointSettings): Changes {
     if (value !== REDACTED && value !== fromUrl[field])
       throw new FieldError(field, "differs from the one in url");
   }
-  return { ...NO_ADDRESSES, ...typed, ...fromUrl };
+  return { ...typed, ...fromUrl };
 }
 
 function keepRedactedSecrets(changes: Changes, stored: EndpointSettings): void {

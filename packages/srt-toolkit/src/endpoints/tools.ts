@@ -5,15 +5,23 @@ import { endpointRecords } from "../routes/record.ts";
 import { MAX_SOURCES } from "../routes/schema.ts";
 import { endpointsOf, findRoute, requireEndpoint } from "../routes/store.ts";
 import { editRoute } from "../runtime/edit.ts";
+import { assertOpened } from "../runtime/opened.ts";
 import { loadView, type Services, viewOf } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id, undescribed } from "../tools/fields.ts";
+import { changedFields } from "../tools/patch.ts";
 import { tidyArgument } from "../tools/raw-input.ts";
 import { checkTopology } from "../topology/check.ts";
 import { deleteEndpoint, newEndpoint, patchedEndpoint, reorderSources, updateEndpoint } from "./endpoints.ts";
 import { tidyEndpoint } from "./input.ts";
 import { endpointRecord } from "./record.ts";
-import { DestinationInput, type EndpointKind, type EndpointPatch, SourceInput } from "./schema.ts";
+import {
+  DestinationInput,
+  type Endpoint,
+  type EndpointKind,
+  type EndpointPatch,
+  SourceInput,
+} from "./schema.ts";
 import { saveEndpoint } from "./store.ts";
 
 const KINDS = {
@@ -30,6 +38,8 @@ const KINDS = {
       'Add an output to a route. For players that dial in: {"schema":"SRT","mode":"listener","localaddress":"0.0.0.0","localport":9001}. To push: {"schema":"SRT","mode":"caller","address":"HOST","port":9000}.',
   },
 };
+
+const fieldsOf = ({ settings, position }: Endpoint) => ({ ...settings, position });
 
 /** The five tools that sources and destinations each have. They differ only in names and schema. */
 export function endpointTools(services: Services, kind: EndpointKind): Tool[] {
@@ -77,14 +87,16 @@ export function endpointTools(services: Services, kind: EndpointKind): Tool[] {
       input: { route_id: Id, ...recordInput(schema) },
       prepare,
       async handler(args, context) {
-        const { id } = await editRoute(services, context, args.route_id, async (trx, route) => {
+        const created = await editRoute(services, context, args.route_id, async (trx, route) => {
           const siblings = endpointsOf(route, kind);
           const endpoint = newEndpoint({ routeId: route.id, kind, siblings }, patchIn(args));
           await saveEndpoint(trx, endpoint);
           await checkTopology(trx, await Network.load(trx, services), [endpoint]);
           return endpoint;
         });
-        return answer(args.route_id, id, context);
+        assertOpened(services, [created], `It is saved as ${created.id}, and keeps trying.`);
+        const audit = { [idKey]: created.id, [kind]: created.settings };
+        return { ...(await answer(args.route_id, created.id, context)), audit };
       },
     }),
     defineSrtTool({
@@ -102,14 +114,18 @@ export function endpointTools(services: Services, kind: EndpointKind): Tool[] {
       },
       prepare,
       async handler(args, context) {
-        await editRoute(services, context, args.route_id, async (trx, route) => {
+        const { stored, updated } = await editRoute(services, context, args.route_id, async (trx, route) => {
           const stored = requireEndpoint(route, kind, idIn(args));
-          const endpoint = patchedEndpoint(route, stored, patchIn(args));
-          if (endpoint === stored) return;
-          await updateEndpoint(trx, route, endpoint);
-          await checkTopology(trx, await Network.load(trx, services), [endpoint]);
+          const updated = patchedEndpoint(route, stored, patchIn(args));
+          if (updated !== stored) {
+            await updateEndpoint(trx, route, updated);
+            await checkTopology(trx, await Network.load(trx, services), [updated]);
+          }
+          return { stored, updated };
         });
-        return answer(args.route_id, idIn(args), context);
+        assertOpened(services, [updated], "The change is saved, and it keeps trying.");
+        const audit = { [kind]: changedFields(fieldsOf(stored), fieldsOf(updated)) };
+        return { ...(await answer(args.route_id, stored.id, context)), audit };
       },
     }),
     defineSrtTool({

@@ -17,7 +17,8 @@ const PROBLEM_FIXES: Record<Problem["code"], string> = {
   wrong_passphrase: REFUSAL_REASONS.wrong_passphrase.fix,
   encryption_mismatch: REFUSAL_REASONS.encryption_mismatch.fix,
   rejected: "Check the stream id, and that the peer admits this machine.",
-  connection_lost: "Check the peer and the network between.",
+  connection_lost:
+    "Check the peer and the network between. If it closes at once every time, check the stream id.",
   send_failed: "Check the address, and that this machine has a route to it.",
 };
 
@@ -36,13 +37,14 @@ export function endpointFindings(evidence: EndpointEvidence): Finding[] {
   const { endpoint, live, before, standby } = evidence;
   const statsBefore = new Map(before?.connections.map(({ id, srt }) => [id, srt]));
   const stream = "stream" in live && live.state === "flowing" ? live.stream : null;
+  const streamBefore = before && "stream" in before ? before.stream : null;
   const findings = [
     ...refusalFindings(evidence),
     ...stateFindings(evidence),
     ...live.connections.flatMap((connection) =>
       linkFindings(endpoint.kind, connection, statsBefore.get(connection.id)),
     ),
-    ...(stream ? streamFindings(stream, before && "stream" in before ? before.stream : null) : []),
+    ...(stream ? streamFindings({ stream, before: streamBefore, schema: endpoint.settings.schema }) : []),
     ...discardFindings(evidence),
   ];
   return findings.map((finding) =>
@@ -123,7 +125,7 @@ function refusalFindings({ live, now }: EndpointEvidence): Finding[] {
   }));
 }
 
-function discardFindings({ live, before, now }: EndpointEvidence): Finding[] {
+function discardFindings({ endpoint, live, before, now }: EndpointEvidence): Finding[] {
   const discarded = rise(live.droppedPackets, before?.droppedPackets);
   // What a lost peer misses, or a refused one sends, is explained by a finding of its own.
   if (discarded === 0 || live.problem || live.refusals.some(({ at }) => now - at < WINDOW_MS)) return [];
@@ -133,7 +135,10 @@ function discardFindings({ live, before, now }: EndpointEvidence): Finding[] {
       severity: "warning",
       summary: "The gateway discarded packets here.",
       evidence: `${discarded} in the last ${WINDOW_MS / 1000} s.`,
-      fix: "Check the route's log (get_route_pipeline_logs) and the machine's load (get_self_node).",
+      fix:
+        endpoint.settings.schema === "RTP"
+          ? "Datagrams that are not RTP are discarded. If the sender uses none, set the schema to UDP."
+          : "Check the route's log (get_route_pipeline_logs) and the machine's load (get_self_node).",
     },
   ];
 }

@@ -65,7 +65,23 @@ test.each([
   [{ connections: [connection({ rttMs: 100 })] }, {}, ["warning latency_too_low"]],
   [{ connections: [connection({ rttMs: 100, packets: 3 })] }, {}, []],
   [{ stream: { inSync: false, errors: CLEAN } }, {}, ["error not_transport_stream"]],
-  [{ stream: { inSync: true, errors: { ...CLEAN, continuity: 3 } } }, {}, ["warning stream_errors"]],
+  [
+    { stream: { inSync: true, absentPids: [], errors: { ...CLEAN, continuity: 3 } } },
+    {},
+    ["warning stream_errors"],
+  ],
+  [
+    { stream: { inSync: true, absentPids: [0], errors: CLEAN, programs: [] } },
+    {},
+    ["error stream_incomplete"],
+  ],
+  [{ connections: [connection({ lostPackets: 50 })] }, DESTINATION, ["info retransmitting"]],
+  [{ connections: [connection({ lostPackets: 150 })] }, DESTINATION, ["warning retransmitting"]],
+  [
+    { connections: [connection({ lostPackets: 9, rttMs: 100 })] },
+    DESTINATION,
+    ["warning retransmitting", "warning latency_too_low"],
+  ],
   [{ droppedPackets: 4 }, {}, ["warning packets_discarded"]],
   [
     { state: "connecting", droppedPackets: 4, problem: { code: "no_answer" } },
@@ -77,7 +93,7 @@ test.each([
 });
 
 test("trouble from before the window is no finding", () => {
-  const old = { droppedPackets: 4, stream: { inSync: true, errors: { ...CLEAN, pat: 1 } } };
+  const old = { droppedPackets: 4, stream: { inSync: true, absentPids: [], errors: { ...CLEAN, pat: 1 } } };
   const before = { ...old, connections: [connection({ lostPackets: 50, droppedPackets: 9 })] };
   expect(
     verdicts(

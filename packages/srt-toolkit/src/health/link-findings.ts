@@ -8,6 +8,7 @@ import { rise, WINDOW_MS } from "./recent.ts";
 const LEAST_ROUND_TRIPS = 3;
 /** Until about this many packets have passed, libsrt reports a guessed round trip of 100 ms. */
 const PACKETS_TO_MEASURE = 50;
+const HEAVY_LOSS_PERCENT = 10;
 const MOST_ADVISED_MS = 8000;
 
 /** Four round trips suit light loss; heavier loss needs room for more tries. */
@@ -42,7 +43,11 @@ export function linkFindings(
   const dropped = rise(srt.droppedPackets, before?.droppedPackets);
   const lossPercent = Math.min(100, (100 * lost) / Math.max(1, packets));
   const span = before ? `in the last ${WINDOW_MS / 1000} s` : "since it connected";
-  const losses = `${lost} of ${packets} packets (${lossPercent.toFixed(1)}%) were lost ${span}`;
+  // A sender counts every report of a loss, and a receiver repeats its reports.
+  const losses =
+    kind === "source"
+      ? `${lost} of ${packets} packets (${lossPercent.toFixed(1)}%) were lost ${span}`
+      : `The receiver reported ${lost} losses in ${packets} packets ${span}`;
   const { rttMs, negotiatedLatencyMs: latency } = srt;
   const isTooLow = srt.packets >= PACKETS_TO_MEASURE && latency < LEAST_ROUND_TRIPS * rttMs;
   // Drops prove that the present latency is not enough, whatever the round trip says.
@@ -62,6 +67,15 @@ export function linkFindings(
           ? `${raise} If drops go on, lower the bitrate.`
           : "Lower the bitrate, or mend the link.",
       ...(advised > latency && { advised_latency_ms: advised }),
+    });
+  } else if (lost > 0 && kind === "destination") {
+    const isRisky = isTooLow || lossPercent > HEAVY_LOSS_PERCENT;
+    findings.push({
+      code: "retransmitting",
+      severity: isRisky ? "warning" : "info",
+      summary: `The link with ${peer} loses packets, which are sent again${isRisky ? " but may come too late" : ""}.`,
+      evidence: `${losses}. Only the receiver can tell whether they came in time.`,
+      fix: isRisky ? `Look at the receiver's count of drops.${advised > latency ? ` ${raise}` : ""}` : null,
     });
   } else if (lost > 0) {
     findings.push({

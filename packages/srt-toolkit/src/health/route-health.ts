@@ -33,7 +33,7 @@ function findingsOf(endpoint: Endpoint, { live, baseline, plan }: HealthView): F
     ];
   }
   const snapshot = liveEndpoint(live, endpoint.id);
-  if (!live || !snapshot) return [];
+  if (!live || !snapshot || live.status === "restarting") return [];
   const standby = endpoint.kind === "source" && endpoint.id !== live.activeSourceId;
   const before = liveEndpoint(baseline, endpoint.id);
   return endpointFindings({ endpoint, live: snapshot, before, standby, now: Date.now() });
@@ -49,6 +49,16 @@ function routeFindings({ route, live, plan }: HealthView): Finding[] {
       summary: "The engine is restarting.",
       evidence,
       fix: null,
+    });
+  }
+  const ready = endpointsOf(route, "source").find((source) => endpointState(source, live) === "flowing");
+  if (ready && live?.status !== "processing" && route.settings.backup_mode === "disabled") {
+    findings.push({
+      code: "standby_ready",
+      severity: "error",
+      summary: `The route is down, though its ${endpointLabel(ready)} is delivering.`,
+      evidence: "Its backup mode is disabled, so it does not switch by itself.",
+      fix: "Switch to that source (switch_route_source).",
     });
   }
   if (live?.injecting) {

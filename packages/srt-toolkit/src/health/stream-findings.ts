@@ -1,4 +1,5 @@
 import type { StreamAnalysis } from "@patchbay/srt-engine";
+import type { EndpointSettings } from "../endpoints/schema.ts";
 import type { Finding } from "./finding.ts";
 import { rise, WINDOW_MS } from "./recent.ts";
 
@@ -17,10 +18,11 @@ const CHECKS: Record<Check, { key: string; words: string }> = {
 const ALL_CHECKS = Object.keys(CHECKS) as Check[];
 
 /** A source's transport stream as the tools return it. */
-export function streamRecord({ inSync, errors, programs }: StreamAnalysis) {
+export function streamRecord({ inSync, errors, absentPids, programs }: StreamAnalysis) {
   return {
     in_sync: inSync,
     errors: Object.fromEntries(ALL_CHECKS.map((check) => [CHECKS[check].key, errors[check]])),
+    absent_pids: absentPids,
     programs: programs.map(({ number, pmtPid, pcrPid, streams }) => ({
       number,
       pmt_pid: pmtPid,
@@ -35,19 +37,51 @@ export function streamRecord({ inSync, errors, programs }: StreamAnalysis) {
   };
 }
 
+interface StreamEvidence {
+  stream: StreamAnalysis;
+  /** The same stream at the start of the window. */
+  before: StreamAnalysis | null | undefined;
+  schema: EndpointSettings["schema"];
+}
+
 /** What the analysis of a stream that is arriving says. */
-export function streamFindings(stream: StreamAnalysis, before?: StreamAnalysis | null): Finding[] {
-  if (!stream.inSync) {
-    return [
-      {
-        code: "not_transport_stream",
-        severity: "error",
-        summary: "What arrives is not an MPEG transport stream.",
-        evidence: "The bytes have no sync byte every 188.",
-        fix: "Set the encoder's container to MPEG-TS. If it sends RTP, set the source's schema to RTP.",
-      },
-    ];
+export function streamFindings({ stream, before, schema }: StreamEvidence): Finding[] {
+  if (stream.inSync) return [...absenceFindings(stream), ...errorFindings(stream, before)];
+  const otherSchema = {
+    SRT: "",
+    UDP: " If it sends RTP, set the source's schema to RTP.",
+    RTP: " If it sends no RTP headers, set the source's schema to UDP.",
+  }[schema ?? "SRT"];
+  return [
+    {
+      code: "not_transport_stream",
+      severity: "error",
+      summary: "What arrives is not an MPEG transport stream.",
+      evidence: "The bytes have no sync byte every 188.",
+      fix: `Set the encoder's container to MPEG-TS.${otherSchema}`,
+    },
+  ];
+}
+
+function absenceFindings({ absentPids, programs }: StreamAnalysis): Finding[] {
+  if (absentPids.length === 0) return [];
+  const names = new Map([[0, "the PAT"]]);
+  for (const { number, pmtPid, streams } of programs) {
+    names.set(pmtPid, `the PMT of program ${number}`);
+    for (const { pid, codec } of streams) names.set(pid, `${codec} on PID ${pid}`);
   }
+  return [
+    {
+      code: "stream_incomplete",
+      severity: "error",
+      summary: "Bytes arrive, but a part of the stream is missing.",
+      evidence: `Absent now: ${absentPids.map((pid) => names.get(pid)).join(", ")}.`,
+      fix: "Check that the encoder has an input. Failover goes by bytes, so switch to a backup by hand (switch_route_source).",
+    },
+  ];
+}
+
+function errorFindings(stream: StreamAnalysis, before: StreamEvidence["before"]): Finding[] {
   const counts = ALL_CHECKS.flatMap((check) => {
     const count = rise(stream.errors[check], before?.errors[check]);
     return count > 0 ? [`${CHECKS[check].words}: ${count}`] : [];

@@ -61,6 +61,6 @@ test("a test signal reaches the destinations, and gives way to a real source", a
   await untilStatus(route_id, "processing");
   await expect.poll(signalling).toBe(false);
   expect((await refusal("start_test_signal", { route_id })).error).toMatch(
-    /is on air, so a test signal is refused/,
+    /is delivering, so a test signal is refused/,
   );
 });

@@ -59,7 +59,8 @@ export function testSignalTools(services: Services, signals: TestSignals): Tool[
         const { route, live } = await loadView(services, route_id, caller);
         if (!live) throw new ToolError(STOPPED);
         const real = endpointsOf(route, "source").find((source) => endpointState(source, live) === "flowing");
-        if (real) throw new ToolError(`The ${endpointLabel(real)} is on air, so a test signal is refused.`);
+        if (real)
+          throw new ToolError(`The ${endpointLabel(real)} is delivering, so a test signal is refused.`);
         const seconds = duration_s ?? DEFAULT_SIGNAL_SECONDS;
         await signals.start(route_id, seconds);
         const data = { route_id, test_signal: true, ends_at: isoTime(Date.now() + seconds * 1000) };

@@ -2,6 +2,7 @@ import type { EndpointSnapshot, SourceSpec } from "@patchbay/srt-engine";
 import { hostAndPort } from "../endpoints/hosts.ts";
 import { REFUSAL_REASONS } from "../health/refusals.ts";
 
+const LONGEST_PROBED_LATENCY_MS = 2000;
 const FINAL_PROBLEMS = [
   "wrong_passphrase",
   "encryption_mismatch",
@@ -20,12 +21,19 @@ interface Attempt {
   live: EndpointSnapshot | undefined;
   bytes: number;
   startedAt: number;
+  /** Whether a connection was made and lost during the probe. */
+  wasDropped: boolean;
 }
 
 /** Why a probe found no streams, in words that say what to check. */
-export function whyNoStreams({ source, live, bytes, startedAt }: Attempt): string {
+export function whyNoStreams({ source, live, bytes, startedAt, wasDropped }: Attempt): string {
   if (bytes > 0) return `Not a transport stream: ${bytes} bytes arrived, but they hold no MPEG-TS program.`;
   if (!live) return "The probe was cut short, because a route was started or stopped.";
+  if (wasDropped && "peer" in source)
+    return "The peer accepted the connection, then closed it. Check the stream id, and that it admits this machine.";
+  const latencyMs = live.connections[0]?.srt?.negotiatedLatencyMs ?? 0;
+  if (latencyMs > LONGEST_PROBED_LATENCY_MS)
+    return `No data yet: the peer is connected, but its latency of ${latencyMs} ms is more than a probe can wait. Start the route and probe again.`;
   if (source.protocol === "srt" && live.connections.length > 0)
     return "No data: the peer is connected but sent nothing.";
   const { problem, refusals } = live;

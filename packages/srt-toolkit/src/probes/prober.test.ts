@@ -88,3 +88,19 @@ test("a probe gives way to a route that starts", async () => {
   await probe;
   expect((await data("get_route", { route_id: route.id })).status).toBe("processing");
 });
+
+test("a healthy peer is not blamed for a long latency or a wrong stream id", async () => {
+  const { data, refusal, routeOnAir } = await startTestToolkit();
+  const [plain, slow, keyed] = [await freeUdpPort(), await freeUdpPort(), await freeUdpPort()];
+  await routeOnAir({
+    destinations: [listener(plain), listener(slow, { latency: 6000 }), listener(keyed, { streamid: "key" })],
+  });
+  const [ours, theirs, guess] = await Promise.all([
+    data("test_route_source", { route: caller(plain, { latency: 6000 }) }),
+    refusal("test_route_source", { route: caller(slow) }),
+    refusal("test_route_source", { route: caller(keyed, { streamid: "guess" }) }),
+  ]);
+  expect(ours.streams).toMatchObject(STREAMS);
+  expect(theirs.error).toMatch(/latency of 6000 ms is more than a probe can wait/);
+  expect(guess.error).toMatch(/Check the stream id/);
+});

@@ -80,15 +80,19 @@ export class Prober {
         `Port ${bindOf(source)?.port} is in use by a running route. Probe its source with test_source.`,
       );
     }
-    return this.#trials.withOpen(source, (routeId) => this.#read(routeId, source, deadline));
+    // The media is held back for the latency, and a probe cannot wait that long.
+    const trial = source.protocol === "srt" ? { ...source, latencyMs: undefined } : source;
+    return this.#trials.withOpen(trial, (routeId) => this.#read(routeId, source, deadline));
   }
 
   async #read(routeId: string, source: SourceSpec, deadline: AbortSignal): Promise<FfprobeReport> {
     const startedAt = Date.now();
     const enough = new AbortController();
     let live: EndpointSnapshot | undefined;
+    let wasDropped = false;
     const look = () => {
       live = liveEndpoint(this.#engine.snapshot(routeId), source.id);
+      wasDropped ||= live?.problem?.code === "connection_lost";
       if (!live || isHopeless(live)) enough.abort();
     };
     look();
@@ -104,6 +108,6 @@ export class Prober {
     if (bytes > 0 && output.length === 0) throw probeFailure("ffprobe timed out after 3500ms");
     const report: Partial<FfprobeReport> = bytes > 0 ? JSON.parse(output.toString()) : {};
     if (report.streams?.length && report.format) return { streams: report.streams, format: report.format };
-    throw probeFailure(whyNoStreams({ source, live, bytes, startedAt }));
+    throw probeFailure(whyNoStreams({ source, live, bytes, startedAt, wasDropped }));
   }
 }

@@ -1,6 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { freeUdpPort, sendPattern } from "@patchbay/test-support";
+import { freeUdpPort, receiveUdp, sendPattern } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { listener, startTestToolkit, udp } from "../../test/toolkit.ts";
 
@@ -52,6 +52,26 @@ test("a busy port is reported, and taken once it is free", async () => {
   await untilStatus(id, "failed");
   squatter.close();
   await untilStatus(id, "starting");
+});
+
+test("an edit onto a busy port says so", async () => {
+  const { data, refusal, createRoute } = await startTestToolkit();
+  const { id: route_id, sources } = await createRoute({ sources: [udp(await freeUdpPort())] });
+  await data("start_route", { route_id });
+  const { port } = await receiveUdp();
+  const { error } = await refusal("update_source", { route_id, source_id: sources[0].id, source: { port } });
+  expect(error).toMatch(/could not be opened: .*in use.* The change is saved/);
+});
+
+test("after a reorder, a restart comes back on the source that the route was on", async () => {
+  const { data, createRoute } = await startTestToolkit();
+  const { id: route_id, sources } = await createRoute({
+    sources: [udp(await freeUdpPort()), udp(await freeUdpPort())],
+  });
+  await data("start_route", { route_id });
+  await data("reorder_sources", { route_id, source_ids: [sources[1].id, sources[0].id] });
+  await data("restart_route", { route_id });
+  expect((await data("get_route", { route_id })).active_source_id).toBe(sources[0].id);
 });
 
 test("routes that were running or are enabled start at boot, on the source that they were on", async () => {

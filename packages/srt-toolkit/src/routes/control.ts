@@ -4,30 +4,19 @@ import { endpointLabel, isEnabled } from "../endpoints/schema.ts";
 import { editRoute } from "../runtime/edit.ts";
 import { guard } from "../runtime/guard.ts";
 import { isOnAir } from "../runtime/interruptions.ts";
+import { assertOpened } from "../runtime/opened.ts";
 import { startedState } from "../runtime/runner.ts";
 import { loadView, type Services } from "../services.ts";
 import { isoSeconds, isoTime } from "../time.ts";
 import { endpointsOf, type Route, requireEndpoint, saveRouteState } from "./store.ts";
+
+const STILL_STARTED = "The route is started and keeps trying until stop_route.";
 
 function assertStartable(route: Route): void {
   if (endpointsOf(route, "source").some(isEnabled)) return;
   throw new ToolError(
     "The route has no enabled source. Add one with create_source, or enable one with update_source.",
   );
-}
-
-/** The route goes on running: a backup's busy port is no reason to keep the primary off air. */
-function assertOpened({ engine, runner }: Services, route: Route): void {
-  const live = engine.snapshot(route.id);
-  const failures = route.endpoints.flatMap((endpoint) => {
-    const { state, problem } = liveEndpoint(live, endpoint.id) ?? {};
-    const reason = state === "failed" ? problem?.message : runner.plan(route.id)?.leftOut.get(endpoint.id);
-    return reason ? [`The ${endpointLabel(endpoint)} could not be opened: ${reason}`] : [];
-  });
-  if (failures.length === 0) return;
-  throw new ToolError(`${failures.join(" ")} The route is started and keeps trying until stop_route.`, {
-    code: "bind_failed",
-  });
 }
 
 /** Returns the route's status. Starting a running route changes nothing. */
@@ -37,7 +26,7 @@ export async function startRoute(services: Services, routeId: string, context: T
     if (!route.state.running) await saveRouteState(trx, routeId, startedState());
     return route;
   });
-  assertOpened(services, route);
+  assertOpened(services, route.endpoints, STILL_STARTED);
   return (route.state.running && services.engine.snapshot(routeId)?.status) || "starting";
 }
 
@@ -53,7 +42,7 @@ export async function restartRoute(services: Services, routeId: string, context:
   if (live) await guard({ route, effect: "drop all its connections", onAir: isOnAir(live) }, context);
   await services.db.transaction().execute((trx) => saveRouteState(trx, routeId, startedState()));
   await services.runner.reopen(routeId);
-  assertOpened(services, route);
+  assertOpened(services, route.endpoints, STILL_STARTED);
 }
 
 export async function switchSource(
@@ -68,9 +57,9 @@ export async function switchSource(
     const target = liveEndpoint(live, sourceId);
     if (!target)
       throw new ToolError(`The ${endpointLabel(source)} could not be opened, so it cannot go on air.`);
-    if (target.state !== "flowing" && isOnAir(live)) {
+    if (target.state !== "flowing" && sourceId !== live.activeSourceId) {
       const effect = `switch it to its ${endpointLabel(source)}, which is delivering nothing`;
-      await guard({ route, effect, onAir: true }, context);
+      await guard({ route, effect, onAir: isOnAir(live) }, context);
     }
     await services.runner.switchSource(routeId, sourceId);
   }

@@ -20,6 +20,7 @@ test.each([
   [{ name: "  " }, { name: ["can't be blank"] }],
   [{ name: "A", backup_mode: "warm" }, { backup_mode: ["must be active, passive or disabled"] }],
   [{ name: "A", backup_cooldown_ms: -1 }, { backup_cooldown_ms: ["must be a non-negative integer"] }],
+  [{ name: "A", backup_cooldown_ms: 1e15 }, { backup_cooldown_ms: ["must be at most 86400000"] }],
   [{ name: "A", source: udp(5000) }, { source: [expect.stringContaining("sources")] }],
   [
     { name: "A", sources: [{ schema: "NDI" }] },

@@ -5,17 +5,20 @@ import { editRoute } from "../runtime/edit.ts";
 import { loadView, type Services, viewOf } from "../services.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
 import { Id, oneOf, optional } from "../tools/fields.ts";
+import { changedFields } from "../tools/patch.ts";
 import { tidyArgument } from "../tools/raw-input.ts";
 import { tidyNewRoute, tidyRoute } from "./input.ts";
 import { routeRecord } from "./record.ts";
 import { createRoute, updateRoute } from "./routes.ts";
 import { NewRoute, RouteUpdate } from "./schema.ts";
-import { loadRoutePage } from "./store.ts";
+import { loadRoutePage, type Route, requireRoute } from "./store.ts";
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 500;
 
 const positiveOr = (fallback: number, value: number | undefined) => (value && value > 0 ? value : fallback);
+
+const fieldsOf = ({ settings, tags }: Route) => ({ ...settings, tags });
 
 export async function routeResult(services: Services, routeId: string, { caller }: ToolContext) {
   return { data: routeRecord(await loadView(services, routeId, caller)) };
@@ -68,7 +71,7 @@ export function routeTools(services: Services): Tool[] {
         const id = await db
           .transaction()
           .execute(async (trx) => createRoute(trx, await Network.load(trx, services), route));
-        return routeResult(services, id, context);
+        return { ...(await routeResult(services, id, context)), audit: { route_id: id } };
       },
     }),
     defineSrtTool({
@@ -82,10 +85,11 @@ export function routeTools(services: Services): Tool[] {
       prepare: tidyArgument("route", tidyRoute),
       async handler({ route_id, route: update }, context) {
         const { caller } = context;
-        await editRoute(services, context, route_id, (trx, route) =>
-          updateRoute(trx, route, { update, caller }),
-        );
-        return routeResult(services, route_id, context);
+        const changes = await editRoute(services, context, route_id, async (trx, route) => {
+          await updateRoute(trx, route, { update, caller });
+          return changedFields(fieldsOf(route), fieldsOf(await requireRoute(trx, route_id)));
+        });
+        return { ...(await routeResult(services, route_id, context)), audit: { route: changes } };
       },
     }),
     defineSrtTool({

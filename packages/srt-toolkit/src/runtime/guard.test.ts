@@ -9,7 +9,7 @@ async function onAir(fields?) {
   const alias = await toolkit.data("create_interface", {
     interface: { sys_name: LOOPBACK_INTERFACE, ip: "127.0.0.1" },
   });
-  const { route, route_id, source_id, destination_id } = await toolkit.routeOnAir({
+  const { route, route_id, source_id, destination_id, encoder } = await toolkit.routeOnAir({
     ...fields,
     sources: [listener(await freeUdpPort(), { name: "Backup" })],
     destinations: [udp(await freeUdpPort(), { name: "Feed", interface_sys_name: LOOPBACK_INTERFACE })],
@@ -45,7 +45,7 @@ async function onAir(fields?) {
     expect((await toolkit.data("list_connections", { route_id })).connections).toMatchObject([
       { connection_id },
     ]);
-  return { ...toolkit, route_id, interrupting, harmless, stillOnAir };
+  return { ...toolkit, route_id, backup, encoder, interrupting, harmless, stillOnAir };
 }
 
 test("whatever would interrupt a stream asks first, and nothing else does", async () => {
@@ -102,4 +102,17 @@ test("the command line clears the flag by name, unless the name is ambiguous", a
   await createRoute();
   await expect(clearProtection(db, "Studio")).rejects.toThrow(id);
   await expect(clearProtection(db, "Hall")).rejects.toThrow(/No route/);
+});
+
+test("a dropout opens no way round the protection", async () => {
+  const { refusal, untilStatus, route_id, backup, encoder, interrupting } = await onAir({ protected: true });
+  encoder.process.kill("SIGSTOP");
+  await untilStatus(route_id, "reconnecting");
+  // The sender's connection may time out at any moment, and these two concern only that.
+  const lasting = interrupting.filter(
+    ([tool, args]) => tool !== "disconnect_caller" && !args.source?.denied_list,
+  );
+  for (const [tool, args] of [...lasting, ["delete_source", backup]]) {
+    expect((await refusal(tool, args)).error, tool).toMatch(/is protected/);
+  }
 });

@@ -32,12 +32,13 @@ export function interruptionsOf({ route, live, before, after }: Change): Interru
   const next = new Map([...after.sources, ...after.destinations].map((spec) => [spec.id, spec]));
   return [...before.sources, ...before.destinations].flatMap((spec) => {
     const endpoint = route.endpoints.find(({ id }) => id === spec.id);
-    const { state, connections = [] } = liveEndpoint(live, spec.id) ?? {};
+    const { state, lastDataAt, connections = [] } = liveEndpoint(live, spec.id) ?? {};
     const replacement = next.get(spec.id);
     if (!endpoint || (replacement && !reconnects(spec, replacement, connections))) return [];
-    // The active source counts during a dropout too: its sender is about to come back.
-    const inUse = state === "flowing" || state === "connected" || spec.id === live?.activeSourceId;
+    // In a dropout every endpoint counts: its peer is about to come back. On air, a spare that was never used does not.
+    const isUnused =
+      isOnAir(live) && !lastDataAt && connections.length === 0 && spec.id !== live?.activeSourceId;
     const effect = `${replacement ? "reconnect" : "close"} its ${endpointLabel(endpoint)}`;
-    return inUse ? [{ route, effect, onAir: state === "flowing" }] : [];
+    return isUnused ? [] : [{ route, effect, onAir: state === "flowing" }];
   });
 }

@@ -5,7 +5,7 @@ import { saveSourceState } from "../endpoints/store.ts";
 import { Network, type NetworkOptions } from "../interfaces/network.ts";
 import type { Logger } from "../logger.ts";
 import type { Trials } from "../probes/trials.ts";
-import { endpointsOf, findRoute, loadRoutes, saveRouteState } from "../routes/store.ts";
+import { findRoute, loadRoutes, type RouteState, saveRouteState } from "../routes/store.ts";
 import type { Database } from "../storage/tables.ts";
 import { isoSeconds, isoTime } from "../time.ts";
 import { type Plan, planRoute } from "./plan.ts";
@@ -92,21 +92,29 @@ export class Runner {
     }
     if (isDeepStrictEqual(plan, this.#plans.get(routeId))) return;
     await trials.makeRoom(plan.spec);
-    await engine.setRoute(plan.spec);
+    const { activeSourceId } = await engine.setRoute(plan.spec);
     this.#plans.set(routeId, plan);
+    // A running route stays on its source when another becomes the primary, so a restart must too.
+    if (activeSourceId && activeSourceId !== (plan.spec.activeSourceId ?? plan.spec.sources[0]?.id)) {
+      await this.#storeChoice(routeId, { active_source_id: activeSourceId });
+    }
   }
 
   async #remember({ routeId, fromSourceId, toSourceId, reason, at }: SwitchEvent): Promise<void> {
-    const { db } = this.#options;
-    await db.transaction().execute(async (trx) => {
-      const route = await findRoute(trx, routeId);
-      if (!route || !endpointsOf(route, "source").some(({ id }) => id === toSourceId)) return;
-      const state = { active_source_id: toSourceId, last_switch_reason: reason, last_switch_at: isoTime(at) };
-      await saveRouteState(trx, routeId, state);
-    });
+    const choice = { active_source_id: toSourceId, last_switch_reason: reason, last_switch_at: isoTime(at) };
+    await this.#storeChoice(routeId, choice);
     if (fromSourceId && reason !== "manual" && reason !== "primary_recovered") {
-      await saveSourceState(db, fromSourceId, { last_failure_at: isoTime(at) });
+      await saveSourceState(this.#options.db, fromSourceId, { last_failure_at: isoTime(at) });
     }
+  }
+
+  /** Does nothing for a source that was deleted meanwhile. */
+  async #storeChoice(routeId: string, choice: Partial<RouteState>): Promise<void> {
+    await this.#options.db.transaction().execute(async (trx) => {
+      const route = await findRoute(trx, routeId);
+      if (route?.endpoints.some(({ id }) => id === choice.active_source_id))
+        await saveRouteState(trx, routeId, choice);
+    });
   }
 
   #followInterfaces(): void {

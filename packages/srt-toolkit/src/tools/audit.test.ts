@@ -35,3 +35,17 @@ test("every write is recorded under its caller's name, with no secret", async ()
   ]);
   expect(JSON.stringify([rows, logs])).not.toContain("SECRET");
 });
+
+test("an update is recorded as what it changed, however it was sent", async () => {
+  const { data, createRoute } = await startTestToolkit();
+  const route = await createRoute({ sources: [listener(9000, { passphrase: "SECRET-one-1" })] });
+  const [source] = route.sources;
+  await data("update_route", { route_id: route.id, route: { ...route, alias: "A" } });
+  const edit = { ...source, url: "srt://:9001?passphrase=SECRET-two-2" };
+  await data("update_source", { route_id: route.id, source_id: source.id, source: edit });
+  const { timeline } = await data("get_incident_report", { type: "change" });
+  expect(timeline.slice(1).map(({ details }) => details)).toEqual([
+    { route: { alias: "A" } },
+    { source_id: source.id, source: { localport: 9001, passphrase: "[REDACTED]" } },
+  ]);
+});

@@ -1,5 +1,6 @@
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "@patchbay/tool-registry";
 import { type Static, type TObject, type TProperties, Type } from "@sinclair/typebox";
+import type { AuditNote } from "./audit.ts";
 import { type RawRecord, tidy } from "./raw-input.ts";
 import type { AccessLevel } from "./scopes.ts";
 import type { Toolset } from "./toolsets.ts";
@@ -8,6 +9,7 @@ interface SrtToolResult {
   data: unknown;
   meta?: unknown;
   display?: ToolResult["display"];
+  audit?: AuditNote;
 }
 
 interface SrtToolDefinition<Input extends TProperties> {
@@ -46,8 +48,8 @@ export function defineSrtTool<Input extends TProperties>(definition: SrtToolDefi
     capabilities: { writesFs: !readOnly, network },
     hints: { mcp: { annotations } },
     async handler(args, context) {
-      const { display, ...envelope } = await handler(args as Static<TObject<Input>>, context);
-      return { data: envelope, display };
+      const { display, audit, ...envelope } = await handler(args as Static<TObject<Input>>, context);
+      return { data: envelope, display, ...(audit && { audit }) };
     },
   });
 }

@@ -2,9 +2,9 @@ import type { Issue, Middleware, ToolFailure } from "@patchbay/tool-registry";
 import { BLANK, INVALID } from "./errors.ts";
 
 /** HydraSRT's own words for the fields that it checks. */
-function contractMessage(field: string, { kind }: Issue): string | undefined {
+function contractMessage(field: string, { kind, message }: Issue): string | undefined {
   if (kind === "required") return BLANK;
-  if (kind === "unknown_key") return undefined;
+  if (kind === "unknown_key" || message.startsWith("must be at most")) return undefined;
   if (field === "backup_mode") return "must be active, passive or disabled";
   if (/^backup_\w+_ms$/.test(field)) return "must be a non-negative integer";
   if (kind === "type" || field === "schema") return INVALID;

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+
 /** The fields of a record that are set. */
 export type Settings<Patch> = { [Field in keyof Patch]?: NonNullable<Patch[Field]> };
 
@@ -12,4 +14,11 @@ export function merge<Patch extends object>(settings: Settings<Patch>, patch: Pa
 export function nulls<Fields extends object>(properties: Fields): Record<keyof Fields, null> {
   const fields = Object.keys(properties).map((field) => [field, null]);
   return Object.fromEntries(fields);
+}
+
+/** The fields that differ, with their new values; null for one that was unset. */
+export function changedFields(before: object, after: object): Record<string, unknown> {
+  const old: Record<string, unknown> = { ...before };
+  const fields = Object.entries({ ...nulls(before), ...after });
+  return Object.fromEntries(fields.filter(([field, value]) => !isDeepStrictEqual(value, old[field])));
 }

@@ -62,6 +62,10 @@ test("a route cannot feed itself directly, by multicast or by the public name", 
   }
   const route = { name: "A", sources: [caller(9000, { mode: "rendezvous" })] };
   expect((await refusal("create_route", { route })).errors).toHaveProperty(["sources.0.localport"]);
+  const selfDialling = { name: "A", destinations: [caller(9000, { localport: 9000 })] };
+  expect((await refusal("create_route", { route: selfDialling })).errors).toHaveProperty([
+    "destinations.0.localport",
+  ]);
   expect(await data("list_routes")).toEqual([]);
 });
 

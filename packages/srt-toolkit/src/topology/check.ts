@@ -7,7 +7,7 @@ import { requireRoute } from "../routes/store.ts";
 import type { Database } from "../storage/tables.ts";
 import { FieldError } from "../tools/errors.ts";
 import { bindOf, bindsClash } from "./binds.ts";
-import { findLoop, type PlacedEndpoint, reaches } from "./loops.ts";
+import { aimsAt, findLoop, type PlacedEndpoint } from "./loops.ts";
 
 /**
  * Refuses endpoints, already saved in this transaction, that name an unknown interface, claim a port that
@@ -52,7 +52,7 @@ async function assertPortFree(
   spec: EndpointSpec,
   { placed, network }: { placed: PlacedEndpoint[]; network: Network },
 ): Promise<void> {
-  if (reaches(spec, spec, network)) {
+  if (aimsAt(spec, spec, network)) {
     throw new FieldError("localport", "must differ from port when the peer is this machine");
   }
   const holder = placed.find((other) => bindsClash(spec, other.spec))?.endpoint;

@@ -10,12 +10,15 @@ export interface PlacedEndpoint {
 }
 
 /** Whether what `from` sends or dials arrives at `to`, on this machine. */
-export function reaches(from: EndpointSpec, to: EndpointSpec, network: Network): boolean {
+function reaches(from: EndpointSpec, to: EndpointSpec, network: Network): boolean {
+  const answers = to.protocol === "srt" ? to.mode !== "caller" : !("peer" in to);
+  return answers && (from.protocol === "srt") === (to.protocol === "srt") && aimsAt(from, to, network);
+}
+
+/** Whether the peer of `from` is the address that `to` binds. */
+export function aimsAt(from: EndpointSpec, to: EndpointSpec, network: Network): boolean {
   const bind = bindOf(to);
   if (!("peer" in from) || bind?.port !== from.peer.port) return false;
-  const answers = to.protocol === "srt" ? to.mode !== "caller" : !("peer" in to);
-  if (!answers || (from.protocol === "srt") !== (to.protocol === "srt")) return false;
-
   const { host } = from.peer;
   if (isMulticast(host) || isMulticast(bind.host)) return canonicalHost(host) === canonicalHost(bind.host);
   // The machine's own name may stand for any of its addresses.

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Outages } from "./outages.ts";
 
-/** Plays one status a second, and returns each outage's start, end and ending. */
+/** Plays one status a second, and returns the second at which each outage began and ended, and how. */
 function outagesOf(statuses) {
   const saved = new Map();
   const outages = new Outages([], (outage) => saved.set(outage.at, outage));
@@ -9,18 +9,25 @@ function outagesOf(statuses) {
   for (const [at, status] of statuses.split(" ").entries()) {
     const gatewayDown = status === "down";
     const to = gatewayDown ? "stopped" : status;
-    outages.follow({ at, routeId: "r", from, to, cause: null, gatewayDown });
+    if (to !== from) outages.follow({ at: at * 1000, routeId: "r", from, to, cause: null, gatewayDown });
     from = to;
   }
-  return Array.from(saved.values(), ({ at, ended_at, ended_by }) => [at, ended_at, ended_by]);
+  return Array.from(saved.values(), ({ at, ended_at, ended_by }) => [
+    at / 1000,
+    ended_at && ended_at / 1000,
+    ended_by,
+  ]);
 }
 
 test.each([
-  ["starting processing stopped starting processing", []],
+  ["starting processing stopped stopped stopped starting processing", []],
+  ["starting processing stopped starting processing", [[2, 4, "recovered"]]],
+  ["starting stopped starting processing", []],
+  ["starting processing reconnecting stopped starting processing", [[2, 5, "recovered"]]],
   ["starting down starting", []],
   ["starting processing reconnecting processing", [[2, 3, "recovered"]]],
   ["starting processing restarting starting reconnecting processing", [[2, 5, "recovered"]]],
-  ["starting processing reconnecting stopped starting", [[2, 3, "stopped"]]],
+  ["starting processing reconnecting stopped stopped stopped starting", [[2, 3, "stopped"]]],
   ["starting processing reconnecting down starting processing", [[2, 5, "recovered"]]],
   ["starting processing down starting", [[2, null, null]]],
   ["failed starting processing", [[0, 2, "recovered"]]],
@@ -37,4 +44,11 @@ test.each([
   const outages = new Outages([], (outage) => saved.push(outage.at));
   outages.follow({ at: 60_000, routeId: "r", from: "processing", to: "reconnecting", lastDataAt });
   expect(saved).toEqual([start]);
+});
+
+test("an outage from a hung engine began with the last media that it reported", () => {
+  const saved = [];
+  const outages = new Outages([], (outage) => saved.push(outage.at));
+  outages.follow({ at: 60_000, routeId: "r", from: "processing", to: "restarting", lastDataAt: 57_000 });
+  expect(saved).toEqual([57_000]);
 });

@@ -3,7 +3,9 @@ import type { OutageRow } from "../tables.ts";
 import type { StatusChange } from "./event-rows.ts";
 import { Allowance } from "./throttle.ts";
 
-const LONGEST_UNNOTICED = 5 * SECOND;
+const LONGEST_UNNOTICED = 6 * SECOND;
+/** A stop that a start follows this soon is a restart: nobody meant the route to be off air. */
+const RESTART_WITHIN = 2 * SECOND;
 
 /**
  * Follows each route's status and notes when it is off air against its operator's wish: from the loss of
@@ -11,6 +13,7 @@ const LONGEST_UNNOTICED = 5 * SECOND;
  */
 export class Outages {
   readonly #latest: Map<string, OutageRow>;
+  readonly #lastStops = new Map<string, StatusChange>();
   readonly #allowance = new Allowance();
   readonly #save: (outage: OutageRow) => void;
 
@@ -21,7 +24,11 @@ export class Outages {
 
   follow(change: StatusChange): void {
     const latest = this.#latest.get(change.routeId);
-    const next = latest?.ended_at === null ? ended(latest, change) : this.#begun(latest, change);
+    const next =
+      latest?.ended_at === null
+        ? ended(latest, change)
+        : (this.#restarted(latest, change) ?? this.#begun(latest, change));
+    if (change.to === "stopped") this.#lastStops.set(change.routeId, change);
     if (!next) return;
     this.#latest.set(change.routeId, next);
     this.#save(next);
@@ -29,9 +36,20 @@ export class Outages {
 
   forgetIdle(): void {
     this.#allowance.forgetIdle();
+    for (const [routeId, { at }] of this.#lastStops)
+      if (at < Date.now() - MINUTE) this.#lastStops.delete(routeId);
     for (const [routeId, { ended_at }] of this.#latest) {
       if (ended_at !== null && ended_at < Date.now() - MINUTE) this.#latest.delete(routeId);
     }
+  }
+
+  #restarted(latest: OutageRow | undefined, { routeId, from, at }: StatusChange): OutageRow | undefined {
+    const stop = this.#lastStops.get(routeId);
+    if (from !== "stopped" || !stop || at - stop.at >= RESTART_WITHIN) return undefined;
+    if (latest?.ended_by === "stopped" && latest.ended_at === stop.at)
+      return { ...latest, ended_at: null, ended_by: null };
+    if (stop.from !== "processing") return undefined;
+    return this.#begun(latest, { ...stop, to: "restarting", cause: "The route was restarted." });
   }
 
   #begun(latest: OutageRow | undefined, change: StatusChange): OutageRow | undefined {
@@ -56,7 +74,7 @@ export class Outages {
 function startOf({ at, to, lastDataAt }: StatusChange): number {
   const silence = at - (lastDataAt ?? at);
   // A longer silence is that of a source which was dead before it was put on air.
-  return to === "reconnecting" && silence > 0 && silence < LONGEST_UNNOTICED ? at - silence : at;
+  return to !== "stopped" && silence > 0 && silence < LONGEST_UNNOTICED ? at - silence : at;
 }
 
 function ended(outage: OutageRow, { at, to, gatewayDown }: StatusChange): OutageRow | undefined {
