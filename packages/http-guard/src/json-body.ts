@@ -12,7 +12,8 @@ export function jsonBody(limits?: JsonLimits): MiddlewareHandler<JsonBodyEnv> {
     if (!result.ok) return c.json({ error: result.problem.message }, result.problem.status);
     c.set("body", result.value);
     // The stream is spent, so later handlers that call `c.req.json()` are served from Hono's cache.
-    c.req.bodyCache.json = Promise.resolve(result.value);
+    // Its text is the one entry that Hono 4 and 5 both read.
+    Object.assign(c.req.bodyCache, { text: Promise.resolve(JSON.stringify(result.value) ?? "") });
     return next();
   };
 }

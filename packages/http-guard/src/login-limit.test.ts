@@ -36,3 +36,9 @@ test("past a thousand clients, new ones share one allowance", async () => {
   expect((await login("new", "wrong")).status).toBe(429);
   expect((await login(0, "right")).status).toBe(200);
 });
+
+test("valid logins sent at once all get in", async () => {
+  const login = limited();
+  const replies = await Promise.all(Array.from({ length: 30 }, () => login("a", "right")));
+  expect(replies.map(({ status }) => status)).toEqual(Array(30).fill(200));
+});
