@@ -54,3 +54,8 @@ test.each([
 ])("name %j is refused", (value, message) => {
   expect(() => parseName(value)).toThrow(message);
 });
+
+test("6M could be minutes or months, and is refused", () => {
+  expect(() => parseExpiry("6M", NOW)).toThrow("is ambiguous");
+  expect(parseExpiry("6min", NOW)).toBe("2030-01-01T00:06:00.000000Z");
+});

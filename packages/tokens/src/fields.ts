@@ -50,6 +50,8 @@ function knownScope(word: string, scopes: readonly string[]): string {
 export function parseExpiry(value: unknown, now: number): string | null {
   const text = trimmed("expires", typeof value === "number" ? String(value) : value);
   if (text === "" || text.toLowerCase() === "never") return null;
+  if (/\d\s*M$/.test(text))
+    throw new TokenError("expires", "is ambiguous: write minutes as 6min, and months in days, such as 180d");
   const at = DATE_OR_TIME.test(text) ? parseDate(text) : now + parseLifetime(text);
   if (Number.isNaN(at) || at > LATEST_EXPIRY) {
     throw new TokenError(
