@@ -30,3 +30,18 @@ test("a misspelt policy is refused, not taken for a lax one", () => {
     'Unknown write policy "allowlist". Use one of: warn, require-allowlist, permissive.',
   );
 });
+
+test("the allowlist takes an MCP name, and an entry that matches nothing is reported once", () => {
+  const warnings = [];
+  const logger = { warn: (_fields, message) => warnings.push(message) };
+  const policy = createWritePolicy({ policy: "require-allowlist", allowlist: ["send_mail", "typo"], logger });
+  const mail = {
+    name: "mail.send",
+    capabilities: { network: true },
+    hints: { mcp: { mcpName: "send_mail" } },
+  };
+  policy.review([mail]);
+  policy.review([]);
+  expect(policy.allows(mail)).toBe(true);
+  expect(warnings).toEqual(['The allowlist names "typo", but no tool has that name.']);
+});

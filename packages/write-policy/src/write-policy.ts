@@ -6,13 +6,14 @@ export type WriteToolPolicy = (typeof POLICIES)[number];
 /** As much of a tool as the policy needs to know. */
 export interface PolicyTool {
   name: string;
+  hints?: { mcp?: { mcpName?: string } };
   capabilities?: { writesFs?: boolean; network?: boolean };
 }
 
 export interface WritePolicyOptions {
   /** Defaults to "warn". */
   policy?: WriteToolPolicy;
-  /** Names of the writing tools that "require-allowlist" lets through. */
+  /** The names or MCP names of the writing tools that "require-allowlist" lets through. */
   allowlist?: readonly string[];
   logger: { warn(fields: object, message: string): void };
 }
@@ -20,7 +21,7 @@ export interface WritePolicyOptions {
 export interface WritePolicy {
   /** Whether the tool may be listed and called. */
   allows(tool: PolicyTool): boolean;
-  /** Logs the tools that write under "warn", and those withheld under "require-allowlist", once each. */
+  /** Logs, once each, tools that write or are withheld, and allowlist entries that match no tool. */
   review(tools: Iterable<PolicyTool>): void;
 }
 
@@ -30,10 +31,15 @@ export function createWritePolicy({ policy = "warn", allowlist, logger }: WriteP
     throw new Error(`Unknown write policy "${policy}". Use one of: ${POLICIES.join(", ")}.`);
   }
   const allowed = new Set(allowlist);
+  const unmatched = new Set(policy === "require-allowlist" ? allowlist : []);
   const reported = new Set<string>();
 
   function allows(tool: PolicyTool): boolean {
-    return policy !== "require-allowlist" || allowed.has(tool.name) || writesOf(tool).length === 0;
+    return (
+      policy !== "require-allowlist" ||
+      namesOf(tool).some((name) => allowed.has(name)) ||
+      writesOf(tool).length === 0
+    );
   }
 
   function warningFor(tool: PolicyTool): string | undefined {
@@ -49,14 +55,22 @@ export function createWritePolicy({ policy = "warn", allowlist, logger }: WriteP
 
   function review(tools: Iterable<PolicyTool>): void {
     for (const tool of tools) {
+      for (const name of namesOf(tool)) unmatched.delete(name);
       const warning = warningFor(tool);
       if (!warning || reported.has(tool.name)) continue;
       reported.add(tool.name);
       logger.warn({ tool: tool.name, policy }, warning);
     }
+    for (const name of unmatched)
+      logger.warn({ tool: name, policy }, `The allowlist names "${name}", but no tool has that name.`);
+    unmatched.clear();
   }
 
   return { allows, review };
+}
+
+function namesOf({ name, hints }: PolicyTool): string[] {
+  return [name, hints?.mcp?.mcpName ?? name];
 }
 
 function writesOf(tool: PolicyTool): string[] {
