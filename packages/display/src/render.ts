@@ -1,3 +1,4 @@
+import { assertBlock } from "./assert-block.ts";
 import type { DisplayBlock } from "./blocks.ts";
 
 /** The kinds of MCP content that display blocks become. */
@@ -9,11 +10,13 @@ export type McpContent =
 
 /** Renders each block as one item of MCP content. */
 export function renderDisplay(blocks: readonly DisplayBlock[]): McpContent[] {
+  if (!Array.isArray(blocks)) throw new TypeError("display must be an array of blocks.");
   return blocks.map(renderBlock);
 }
 
-/** Renders one block as MCP content. */
+/** Renders one block as MCP content. Throws for one that clients would refuse. */
 export function renderBlock(block: DisplayBlock): McpContent {
+  assertBlock(block);
   switch (block.type) {
     case "text":
       return text(block.text);

@@ -1,6 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { McpOptions, McpUpdates } from "./options.ts";
+import { assertFields } from "@patchbay/tool-registry";
+import { MCP_OPTIONS, type McpOptions, type McpUpdates } from "./options.ts";
 import { forwardChanges } from "./protocol/changes.ts";
 import { localCaller } from "./protocol/peer.ts";
 import { createServer } from "./protocol/server.ts";
@@ -19,6 +20,7 @@ export interface McpServer extends McpUpdates {
 
 /** Serves tools, resources and prompts on stdio, or on any other transport with one client. */
 export function createMcpServer(options: McpServerOptions): McpServer {
+  assertFields("createMcpServer", options, { ...MCP_OPTIONS, scopes: "strings" });
   const service = new Service(options);
   const peer = { caller: localCaller(options.scopes), toolsets: options.defaultToolsets, streams: true };
   const connections: { close(): Promise<void> }[] = [];

@@ -1,4 +1,5 @@
 import type {
+  Fields,
   Logger,
   Prompt,
   Resource,
@@ -18,8 +19,8 @@ export interface McpOptions {
   source: ToolSource;
   resources?: readonly (Resource | ResourceTemplate)[];
   prompts?: readonly Prompt[];
-  /** What to do with tools that declare `writesFs` or `network`. Defaults to "warn". */
-  writeToolPolicy?: WriteToolPolicy;
+  /** What to do with tools that declare `writesFs` or `network`. Defaults to "warn". Checked at start. */
+  writeToolPolicy?: WriteToolPolicy | (string & {});
   /** Only used with "require-allowlist". */
   allowlist?: readonly string[];
   /** The toolsets on offer unless a client picks its own. Defaults to all. */
@@ -28,9 +29,24 @@ export interface McpOptions {
   unknownTool?: (name: string) => ToolFailure;
   /** Where questions wait for the user's answer. Defaults to this process's memory. */
   questionStore?: QuestionStore;
-  /** Defaults to stderr. */
+  /** Defaults to stderr. The errors of tools' handlers go to the registry's own logger. */
   logger?: Logger;
 }
+
+export const MCP_OPTIONS: Fields<McpOptions> = {
+  serverName: "string",
+  serverVersion: "string",
+  instructions: "string",
+  source: "any",
+  resources: "any",
+  prompts: "any",
+  writeToolPolicy: "string",
+  allowlist: "strings",
+  defaultToolsets: "strings",
+  unknownTool: "function",
+  questionStore: "any",
+  logger: "any",
+};
 
 /** Changes to a running server, which its clients are told of. Changes to the tools need no call. */
 export interface McpUpdates {

@@ -1,6 +1,6 @@
 import { InMemoryServerEventBus } from "@modelcontextprotocol/server";
 import { advertisedName, type Logger, stderrLogger, type Tool } from "@patchbay/tool-registry";
-import { createWritePolicy, type WritePolicy } from "@patchbay/write-policy";
+import { createWritePolicy, type WritePolicy, type WriteToolPolicy } from "@patchbay/write-policy";
 import type { McpOptions, McpUpdates } from "./options.ts";
 import { PromptCatalog } from "./protocol/prompt-catalog.ts";
 import { memoryQuestionStore, type QuestionStore } from "./protocol/question-store.ts";
@@ -32,7 +32,7 @@ export class Service {
     assertToolsets(options.defaultToolsets, source);
     this.options = options;
     this.logger = logger;
-    this.policy = createWritePolicy({ policy: writeToolPolicy, allowlist, logger });
+    this.policy = createWritePolicy({ policy: writeToolPolicy as WriteToolPolicy, allowlist, logger });
     this.questions = options.questionStore ?? memoryQuestionStore();
     this.resources = resources && new ResourceCatalog(resources);
     this.prompts = prompts && new PromptCatalog(prompts);

@@ -21,7 +21,15 @@ const MISUSE = `
 import { definePrompt, defineResourceTemplate, defineTool } from "@patchbay/tool-registry";
 import { Type } from "@sinclair/typebox";
 import { z } from "zod";
+import { ToolRegistry } from "@patchbay/tool-registry";
+import { createMcpServer } from "@patchbay/tool-registry-mcp";
+const options = { serverName: "a", serverVersion: "1", source: new ToolRegistry(), writeToolPolicy: "warn" };
+createMcpServer(options);
 const tool = { name: "t", description: "" };
+const outputJsonSchema = z.object({ states: z.array(z.enum(["up", "down"])) });
+defineTool({ ...tool, outputJsonSchema, handler: async () => ({ data: { states: ["up"] } }) });
+// @ts-expect-error
+defineTool({ ...tool, outputJsonSchema, handler: async () => ({ data: { states: ["left"] } }) });
 // @ts-expect-error
 defineTool({ ...tool, inputJsonSchema: Type.Object({ a: Type.Number() }), handler: ({ a }) => ({ data: a.trim() }) });
 // @ts-expect-error

@@ -10,9 +10,9 @@ export interface Progress {
 /** A form for the user to fill in. */
 export interface Question {
   message: string;
-  /** The JSON Schema of an object whose fields are strings, numbers, booleans or choices. */
+  /** The schema of an object whose fields are strings, numbers, booleans or choices. */
   schema: object;
-  /** Names the question. Without it, an answer holds only while `message` stays the same. */
+  /** Names the question on the wire. */
   key?: string;
   /** Lets a client send the answer under `key` before it is asked. For plain input, never for consent. */
   acceptEarlyAnswer?: boolean;
@@ -28,7 +28,7 @@ export interface ToolContext extends Access {
   progress(update: Progress): void;
   /** Whether `confirm` and `ask` can reach the user. If not, they fail the call. */
   canConfirm: boolean;
-  /** Asks for a yes or no. Over MCP the handler then starts again, so ask before changing anything. */
+  /** Asks for a yes or no. Over MCP it throws, and the handler starts again with the answer: never catch it. */
   confirm(message: string): Promise<boolean>;
   /** Asks the user to fill in a form. The handler starts again, as with `confirm`. */
   ask(question: Question): Promise<Answer>;

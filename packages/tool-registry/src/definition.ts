@@ -1,35 +1,39 @@
+import { assertFields, type Fields } from "./fields.ts";
 import { assertUsableName } from "./names.ts";
-import type { Tool } from "./tool.ts";
+import type { Tool, ToolAnnotations, ToolCapabilities } from "./tool.ts";
 
 // Node fires a timer at once when it is set for longer than this.
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
-const FIELDS: Record<keyof Tool, true> = {
-  name: true,
-  description: true,
-  inputJsonSchema: true,
-  outputJsonSchema: true,
-  capabilities: true,
-  visibility: true,
-  hints: true,
-  scopes: true,
-  toolset: true,
-  timeoutMs: true,
-  prepare: true,
-  handler: true,
+const CAPABILITIES: Fields<ToolCapabilities> = { writesFs: "boolean", network: "boolean", duplex: "boolean" };
+
+const ANNOTATIONS: Fields<ToolAnnotations> = {
+  title: "string",
+  readOnly: "boolean",
+  destructive: "boolean",
+  idempotent: "boolean",
+  openWorld: "boolean",
 };
 
-/** Throws for what the type checker would catch, since plain JavaScript has none. */
+const FIELDS: Fields<Tool> = {
+  name: "string",
+  description: "string",
+  inputJsonSchema: "any",
+  outputJsonSchema: "any",
+  capabilities: CAPABILITIES,
+  visibility: ["always", "on-demand"],
+  hints: { mcp: { mcpName: "string", annotations: ANNOTATIONS } },
+  scopes: "strings",
+  toolset: "string",
+  timeoutMs: "any",
+  prepare: "function",
+  handler: "function",
+};
+
 export function assertUsableDefinition(tool: Tool): void {
   assertUsableName(tool);
   const subject = `Tool "${tool.name}"`;
-  // A misspelt `scopes` or `inputJsonSchema` would leave the tool open or unchecked.
-  const unknown = Object.keys(tool).find((field) => !Object.hasOwn(FIELDS, field));
-  if (unknown)
-    throw new Error(`${subject} has no field "${unknown}" (known: ${Object.keys(FIELDS).join(", ")}).`);
-  if (typeof tool.handler !== "function") throw new Error(`${subject} needs a handler.`);
-  if (tool.scopes !== undefined && !Array.isArray(tool.scopes))
-    throw new Error(`${subject}: scopes must be an array.`);
+  assertFields(subject, tool, FIELDS, ["name", "description", "handler"]);
   assertUsableTimeout(subject, tool.timeoutMs);
 }
 

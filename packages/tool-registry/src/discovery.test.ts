@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defineTool, Orchestrator, ToolRegistry } from "./index.ts";
 
 const tool = (name, description, fields) =>
@@ -53,7 +53,7 @@ test("a found tool can be described and called, through the same checks and midd
   const { data } = await orchestrator.invoke("describe_tool", { name: "refund_order" });
   expect(data.inputSchema.properties).toEqual({ cents: { type: "integer" } });
   expect((await call('{"cents":"5"}')).data).toEqual({ cents: 5 });
-  expect(seen).toEqual(["describe_tool", "call_tool", "refund_order"]);
+  expect(seen).toEqual(["describe_tool", "refund_order"]);
   expect((await call({})).error).toMatchObject({ code: "invalid_arguments", issues: [{ path: ["cents"] }] });
 });
 
@@ -73,4 +73,34 @@ test.each([
 test("call_tool does not call itself", async () => {
   const outcome = await setUp().orchestrator.invoke("call_tool", { name: "call_tool" });
   expect(outcome.error.code).toBe("not_found");
+});
+
+test("a tool answers only to the name that models see", async () => {
+  for (const via of ["describe_tool", "call_tool"]) {
+    expect((await setUp().orchestrator.invoke(via, { name: "mail.send" })).error.code).toBe("not_found");
+  }
+});
+
+test("call_tool leaves a tool its own time-out", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const slow = tool("slow", "Wait.", { timeoutMs: 900, handler: () => new Promise(() => {}) });
+  const source = new Orchestrator(new ToolRegistry([slow], { timeoutMs: 100 }), { discovery: true });
+  const outcome = source.invoke("call_tool", { name: "slow" });
+  await vi.advanceTimersByTimeAsync(900);
+  expect((await outcome).error.message).toBe("Timed out after 900 ms.");
+});
+
+test("refusals are heard of, direct or through call_tool", async () => {
+  const onRefused = vi.fn();
+  const source = new Orchestrator(new ToolRegistry([tool("unpinned", "Wait.")], { onRefused }), {
+    discovery: true,
+  });
+  const caller = { id: "1", name: "ana", scopes: [] };
+  await source.invoke("unpinned", {}, { caller });
+  await source.invoke("call_tool", { name: "missing" }, { caller });
+  expect(onRefused.mock.calls.flat()).toEqual([
+    { name: "unpinned", caller },
+    { name: "missing", caller },
+  ]);
 });

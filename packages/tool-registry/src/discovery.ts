@@ -2,6 +2,7 @@ import { type Access, mayUse } from "./access.ts";
 import { advertisedName } from "./names.ts";
 import { ToolError } from "./outcome.ts";
 import type { ToolRegistry } from "./registry.ts";
+import { relays } from "./relays.ts";
 import type { Tool } from "./tool.ts";
 import { advertisedSchemas } from "./tool-schemas.ts";
 import { createToolSearch } from "./tool-search.ts";
@@ -15,11 +16,8 @@ export function discoveryTools(registry: ToolRegistry): Tool[] {
   const search = createToolSearch(registry);
   const isReachable = (tool: Tool, access: Access) => !tools.includes(tool) && mayUse(tool, access);
 
-  function reach(name: string, access: Access): Tool {
-    const tool = registry.get(name);
-    if (tool && isReachable(tool, access)) return tool;
-    throw new ToolError(`Unknown tool: ${name}. Search with find_tools.`, { code: "not_found" });
-  }
+  const answersTo = (name: string, tool: Tool, access: Access) =>
+    advertisedName(tool) === name && isReachable(tool, access);
 
   const find: Tool<{ query: string; limit?: number }> = {
     name: "find_tools",
@@ -41,7 +39,8 @@ export function discoveryTools(registry: ToolRegistry): Tool[] {
     inputJsonSchema: objectOf(["name"], { name: NAME }),
     hints: READ_ONLY,
     handler({ name }, context) {
-      const tool = reach(name, context);
+      const tool = registry.get(name);
+      if (!tool || !answersTo(name, tool, context)) throw notFound(name);
       return {
         data: { ...summary(tool), ...advertisedSchemas(tool), annotations: tool.hints?.mcp?.annotations },
       };
@@ -56,14 +55,26 @@ export function discoveryTools(registry: ToolRegistry): Tool[] {
       arguments: { type: "object", additionalProperties: true, description: "As describe_tool gives them." },
     }),
     async handler({ name, arguments: args }, context) {
-      const outcome = await registry.invoke(reach(name, context).name, args, context);
+      const tool = registry.get(name);
+      const isOffered = tool && answersTo(name, tool, context);
+      const outcome = await registry.invoke(
+        name,
+        args,
+        isOffered ? context : { ...context, allows: () => false },
+      );
+      if (!isOffered) throw notFound(name);
       if (!outcome.ok) throw new ToolError(outcome.error.message, outcome.error);
-      return outcome;
+      return { data: outcome.data, display: outcome.display };
     },
   };
 
+  relays.add(call);
   const tools: Tool[] = [find, describe, call];
   return tools;
+}
+
+function notFound(name: string): ToolError {
+  return new ToolError(`Unknown tool: ${name}. Search with find_tools.`, { code: "not_found" });
 }
 
 function summary(tool: Tool): { name: string; description: string } {

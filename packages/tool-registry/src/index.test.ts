@@ -10,6 +10,8 @@ test("the public names", () => {
       "ToolRegistry",
       "advertisedName",
       "advertisedSchemas",
+      "assertFields",
+      "compileForm",
       "compileSchema",
       "createContext",
       "definePrompt",

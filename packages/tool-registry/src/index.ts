@@ -8,6 +8,7 @@ export {
   type Question,
   type ToolContext,
 } from "./context.ts";
+export { assertFields, type Fields } from "./fields.ts";
 export { type Logger, stderrLogger } from "./logger.ts";
 export { advertisedName } from "./names.ts";
 export { Orchestrator, type OrchestratorOptions } from "./orchestrator.ts";
@@ -31,6 +32,7 @@ export {
 } from "./resource.ts";
 export type { ToolCall } from "./run-tool.ts";
 export { type CheckResult, compileSchema } from "./schema/compile.ts";
+export { compileForm } from "./schema/form.ts";
 export { describeIssues, type Issue } from "./schema/issues.ts";
 export type { JsonSchema } from "./schema/json-schema.ts";
 export type { ToolSource } from "./source.ts";

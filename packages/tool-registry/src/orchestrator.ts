@@ -3,7 +3,7 @@ import type { InvokeOptions } from "./context.ts";
 import { discoveryTools } from "./discovery.ts";
 import { Listeners } from "./listeners.ts";
 import type { ToolOutcome } from "./outcome.ts";
-import { type ToolRegistry, unknownTool } from "./registry.ts";
+import type { ToolRegistry } from "./registry.ts";
 import type { ToolSource } from "./source.ts";
 import type { Tool } from "./tool.ts";
 
@@ -64,7 +64,8 @@ export class Orchestrator implements ToolSource {
 
   async invoke(name: string, args?: unknown, options?: InvokeOptions): Promise<ToolOutcome> {
     const tool = this.#registry.get(name);
-    return tool && this.#isActive(tool) ? this.#registry.invoke(name, args, options) : unknownTool(name);
+    const isActive = tool && this.#isActive(tool);
+    return this.#registry.invoke(name, args, isActive ? options : { ...options, allows: () => false });
   }
 
   subscribe(listener: () => void): () => void {

@@ -50,6 +50,17 @@ describe("registration", () => {
     [{ scopes: "admin" }, "must be an array"],
     [{ outputJsonSchema: Type.Array(Type.String()) }, "outputJsonSchema"],
     [{ timeoutMs: Number.POSITIVE_INFINITY }, "timeoutMs"],
+    [{ capabilities: { writeFs: true } }, 'no field "writeFs"'],
+    [{ capabilities: ["writesFs"] }, "capabilities must be an object"],
+    [{ visibility: "ondemand" }, "one of: always, on-demand"],
+    [{ hints: { mcp: { annotations: { readOnlyHint: true } } } }, 'no field "readOnlyHint"'],
+    [{ description: undefined }, "needs a description"],
+    [{ inputJsonSchema: { path: { type: "string" } } }, "wrap its fields"],
+    [
+      { inputJsonSchema: { type: "object", properties: { a: { "~refine": [] } } } },
+      "Refine cannot be enforced",
+    ],
+    [{ outputJsonSchema: z.object({}).nullable() }, "and nothing else"],
     [{ handler: undefined }, "needs a handler"],
   ])("refuses an unusable definition (%#)", (fields, reason) => {
     expect(() => registryOf(fields)).toThrow(reason);
@@ -117,14 +128,25 @@ describe("failures", () => {
     },
   );
 
-  test.each(["bare", { id: 1 }, null])(
-    "a handler that returns %j is a fault, not an empty result",
-    async (result) => {
-      const { registry, logger } = registryOf({ handler: () => result });
-      expect((await registry.invoke("t")).error.code).toBe("internal");
-      expect(logger.error.mock.calls[0][0].err.message).toContain("{ data }");
-    },
-  );
+  test.each([
+    "bare",
+    { id: 1 },
+    null,
+    { data: 1, isError: true },
+    { data: [], nextCursor: "a" },
+    new Map(),
+    new Response(),
+  ])("a handler that returns %j is a fault, not an empty result", async (result) => {
+    const { registry, logger } = registryOf({ handler: () => result });
+    expect((await registry.invoke("t")).error.code).toBe("internal");
+    expect(logger.error.mock.calls[0][0].err.message).toContain("{ data }");
+  });
+
+  test("a returned error counts as thrown", async () => {
+    const outcomeOf = (error) => registryOf({ handler: () => error }).registry.invoke("t");
+    expect((await outcomeOf(new ToolError("No."))).error).toEqual({ code: "failed", message: "No." });
+    expect((await outcomeOf(new Error("secret"))).error.code).toBe("internal");
+  });
 
   test("a result is checked against the output schema, and never repaired", async () => {
     const { registry, logger } = registryOf({ outputJsonSchema: Type.Object({ n: Type.Number() }) });

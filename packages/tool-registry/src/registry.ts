@@ -1,10 +1,12 @@
-import { type Access, mayUse } from "./access.ts";
+import { type Access, type Caller, mayUse } from "./access.ts";
 import { createContext, type InvokeOptions } from "./context.ts";
 import { assertUsableDefinition, assertUsableTimeout } from "./definition.ts";
+import { assertFields } from "./fields.ts";
 import { Listeners } from "./listeners.ts";
 import { type Logger, stderrLogger } from "./logger.ts";
 import { advertisedName } from "./names.ts";
 import { failure, isToolError, type ToolOutcome } from "./outcome.ts";
+import { relays } from "./relays.ts";
 import { runTool, runToolWithin, type ToolCall } from "./run-tool.ts";
 import type { ToolSource } from "./source.ts";
 import type { Tool } from "./tool.ts";
@@ -21,6 +23,8 @@ export interface ToolRegistryOptions {
   logger?: Logger;
   /** For tools that set none of their own. By default there is no limit. */
   timeoutMs?: number;
+  /** Hears of calls to tools that are unknown or withheld, which middleware never sees. */
+  onRefused?: (attempt: { name: string; caller?: Caller }) => unknown;
 }
 
 /** Holds tools, and is the one path by which they are called. */
@@ -31,11 +35,15 @@ export class ToolRegistry implements ToolSource {
   readonly #listeners = new Listeners();
   readonly #logger: Logger;
   readonly #timeoutMs?: number;
+  readonly #onRefused: ToolRegistryOptions["onRefused"];
 
-  constructor(tools: Iterable<Tool> = [], { logger = stderrLogger, timeoutMs }: ToolRegistryOptions = {}) {
+  constructor(tools: Iterable<Tool> = [], options: ToolRegistryOptions = {}) {
+    assertFields("ToolRegistry", options, { logger: "any", timeoutMs: "any", onRefused: "function" });
+    const { logger = stderrLogger, timeoutMs } = options;
     assertUsableTimeout("ToolRegistry", timeoutMs);
     this.#logger = logger;
     this.#timeoutMs = timeoutMs;
+    this.#onRefused = options.onRefused;
     for (const tool of tools) this.register(tool);
   }
 
@@ -85,12 +93,23 @@ export class ToolRegistry implements ToolSource {
 
   async invoke(name: string, args: unknown = {}, options: InvokeOptions = {}): Promise<ToolOutcome> {
     const tool = this.get(name);
-    if (!tool || !mayUse(tool, options)) return unknownTool(name);
+    if (!tool || !mayUse(tool, options)) return this.#refuse(name, options.caller);
     return this.#dispatch({ tool, args, context: createContext(options) }, 0);
+  }
+
+  /** A tool that is withheld fails exactly as one that does not exist. */
+  async #refuse(name: string, caller: Caller | undefined): Promise<ToolOutcome> {
+    try {
+      await this.#onRefused?.({ name, caller });
+    } catch (err) {
+      this.#logger.error({ err, caller: caller?.name }, "onRefused failed.");
+    }
+    return failure("unknown_tool", `Unknown tool: ${name}`);
   }
 
   async #dispatch(call: ToolCall, position: number): Promise<ToolOutcome> {
     try {
+      if (relays.has(call.tool)) return await runTool(call);
       const middleware = this.#middleware[position];
       if (middleware) return await middleware(call, () => this.#dispatch(call, position + 1));
       const timeoutMs = call.tool.timeoutMs ?? this.#timeoutMs;
@@ -116,9 +135,4 @@ export class ToolRegistry implements ToolSource {
       if (holder) throw new Error(`The name "${name}" is already taken by tool "${holder.name}".`);
     }
   }
-}
-
-/** A tool that is withheld fails exactly as one that does not exist. */
-export function unknownTool(name: string): ToolOutcome {
-  return failure("unknown_tool", `Unknown tool: ${name}`);
 }

@@ -26,7 +26,7 @@ export interface Resource extends ResourceProperties {
 }
 
 export interface ResourceTemplate<Variable extends string = string> extends ResourceProperties {
-  /** An RFC 6570 template, such as `notes://{folder}/{id}`. */
+  /** Such as `notes://{folder}/{id}`. `{+path}` spans slashes. Every variable must be present, in order. */
   uriTemplate: string;
   /** Gets the variables percent-decoded. They are the caller's input: check them before use in a path. */
   read(variables: Record<Variable, string>, context: ToolContext): Awaitable<ResourceBody>;

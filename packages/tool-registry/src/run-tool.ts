@@ -56,10 +56,14 @@ export function runToolWithin(timeoutMs: number, call: ToolCall): Promise<ToolOu
   });
 }
 
-/** A handler in plain JavaScript may return its data bare, which would otherwise vanish. */
+/** Anything beside `data` and `display`, such as `isError`, would vanish and leave a success. */
 function assertResult(result: ToolResult = {}): ToolResult {
-  const isObject = typeof result === "object" && result !== null;
-  if (isObject && ("data" in result || "display" in result || Object.keys(result).length === 0))
-    return result;
-  throw new TypeError("A handler must return { data }, { display } or both.");
+  if (result instanceof Error) throw result;
+  const isPlain = Object.prototype.toString.call(result) === "[object Object]";
+  const stray = isPlain ? Object.keys(result).find((key) => key !== "data" && key !== "display") : undefined;
+  if (isPlain && stray === undefined) return result;
+  const found = stray === undefined ? "" : `, and no "${stray}"`;
+  throw new TypeError(
+    `A handler must return { data }, { display } or both${found}. To fail, throw a ToolError.`,
+  );
 }

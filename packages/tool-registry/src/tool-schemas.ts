@@ -1,9 +1,14 @@
 import { compileValidator, type Validator } from "./schema/compile.ts";
 import { type JsonSchema, typesOf } from "./schema/json-schema.ts";
 import { portableInput } from "./schema/portable.ts";
+import { shapeOf } from "./schema/shape.ts";
 import type { Tool } from "./tool.ts";
 
 const ANY_ARGUMENTS = { type: "object", additionalProperties: true };
+const OBJECT_KEYWORDS = [
+  ...["type", "properties", "patternProperties", "additionalProperties", "required"],
+  ...["anyOf", "oneOf", "allOf", "if", "$ref"],
+];
 
 interface ToolSchemas {
   input: Validator;
@@ -33,17 +38,19 @@ function compile(tool: Tool): ToolSchemas {
   const input = compileSide(tool, "input", tool.inputJsonSchema ?? ANY_ARGUMENTS);
   const output = tool.outputJsonSchema && compileSide(tool, "output", tool.outputJsonSchema);
   const advertised: AdvertisedSchemas = { inputSchema: portableInput(input.jsonSchema) };
-  // Clients check results against this one, so it cannot be simplified as the input is.
-  if (output) advertised.outputSchema = { ...output.jsonSchema, type: "object" };
+  if (output) advertised.outputSchema = { ...shapeOf(output.jsonSchema), type: "object" };
   return { input, output, advertised };
 }
 
 function compileSide(tool: Tool, side: "input" | "output", schema: object): Validator {
   try {
-    if (isBareFields(schema)) throw new Error("wrap its fields in z.object() or Type.Object()");
+    if (isBareFields(schema))
+      throw new Error('wrap its fields in z.object(), Type.Object() or { type: "object", properties }');
     const validator = compileValidator(schema, side);
-    if (typesOf(validator.jsonSchema)?.includes("object") === false)
-      throw new Error("it must describe an object");
+    const types = typesOf(validator.jsonSchema) ?? ["object"];
+    if (!types.includes("object")) throw new Error("it must describe an object");
+    if (side === "output" && types.length > 1)
+      throw new Error("it must describe an object, and nothing else");
     return validator;
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : cause;
@@ -54,6 +61,8 @@ function compileSide(tool: Tool, side: "input" | "output", schema: object): Vali
 /** Other libraries take `{ title: z.string() }`. Read as JSON Schema, that would check nothing. */
 function isBareFields(schema: { type?: unknown }): boolean {
   if ("~standard" in schema || isTypeBox(schema) || schema.type === "object") return false;
+  const keys = Object.keys(schema);
+  if (keys.length > 0 && !keys.some((key) => OBJECT_KEYWORDS.includes(key))) return true;
   return Object.values(schema).some((field) => "~standard" in Object(field) || isTypeBox(Object(field)));
 }
 

@@ -55,12 +55,21 @@ type Returned<Schema> = Schema extends StandardSchemaV1
     ? Static<Schema>
     : unknown;
 
-/** Defines a tool, with its handler typed from its schemas. */
-export function defineTool<Input extends object = object, Output extends object = object>(
-  tool: { inputJsonSchema?: Input; outputJsonSchema?: Output } & Tool<
-    NoInfer<Checked<Input>>,
-    NoInfer<Returned<Output>>
-  >,
+type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
+
+type Reply<Output> = ToolResult<Returned<Output> | Frozen<Returned<Output>>>;
+
+/** Defines a tool, with its handler typed from its schemas. `const Result` keeps a returned literal narrow. */
+export function defineTool<
+  Input extends object = object,
+  Output extends object = object,
+  const Result extends Reply<Output> = Reply<Output>,
+>(
+  tool: ToolProperties & {
+    inputJsonSchema?: Input;
+    outputJsonSchema?: Output;
+    handler(args: NoInfer<Checked<Input>>, context: ToolContext): Result | Promise<Result>;
+  },
 ): Tool {
   return tool;
 }

@@ -11,3 +11,8 @@ test("a module with nothing to serve is told what to export", async () => {
     "must be an array of tools",
   );
 });
+
+test("a module with a syntax error is named", async () => {
+  const path = moduleFile('JSON.parse("{");');
+  await expect(loadModule(path)).rejects.toThrow(`Cannot load ${path}: `);
+});

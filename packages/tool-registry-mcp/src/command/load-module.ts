@@ -18,7 +18,7 @@ export async function loadModule(path: string | undefined): Promise<Served> {
   if (path === undefined) return { source: new ToolRegistry([health]) };
   if (!existsSync(path)) throw new Error(`There is no file ${resolve(path)}.`);
 
-  const { default: exported, resources, prompts, instructions } = await import(pathToFileURL(path).href);
+  const { default: exported, resources, prompts, instructions } = await importFile(path);
   const source = Array.isArray(exported) ? new ToolRegistry(exported) : exported;
   if (typeof source?.invoke !== "function") {
     throw new Error(
@@ -26,4 +26,20 @@ export async function loadModule(path: string | undefined): Promise<Served> {
     );
   }
   return { source, resources, prompts, instructions };
+}
+
+async function importFile(path: string) {
+  try {
+    return await import(pathToFileURL(path).href);
+  } catch (cause) {
+    if (Object(cause).code === "ERR_UNKNOWN_FILE_EXTENSION") {
+      throw new Error(
+        `This Node cannot load ${path}. Compile it to JavaScript, or use Node 22.18 or later.`,
+        { cause },
+      );
+    }
+    // A syntax error's stack names no file.
+    if (!(cause instanceof SyntaxError)) throw cause;
+    throw new Error(`Cannot load ${path}: ${cause.message}. Run it with node to see the line.`, { cause });
+  }
 }

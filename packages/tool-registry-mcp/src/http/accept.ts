@@ -1,3 +1,5 @@
+import { envelopeOf } from "./incoming.ts";
+import { SERVER_ERROR } from "./refusal.ts";
 import { isEventStream } from "./streams.ts";
 
 const JSON_TYPE = "application/json";
@@ -21,16 +23,25 @@ export function acceptingBoth({ url, method, headers, signal }: Request): Reques
 }
 
 /** Waits for the end of a streamed reply, and gives its results as one JSON body. */
-export async function asJson(response: Response, isBatch: boolean): Promise<Response> {
+export async function asJson(response: Response, body: unknown): Promise<Response> {
   if (!isEventStream(response)) return response;
   const lines = (await response.text()).split("\n");
   const messages = lines
     .filter((line) => line.startsWith("data: "))
     .map((line) => line.slice("data: ".length));
   const headers = headersAs(JSON_TYPE, response);
-  // A call that was cancelled has no result.
-  if (messages.length === 0) return new Response(null, { status: 202, headers });
-  return new Response(isBatch ? `[${messages.join(",")}]` : messages.at(-1), { headers });
+  const replies = messages.length > 0 ? messages : cancellationsOf(body);
+  return new Response(Array.isArray(body) ? `[${replies.join(",")}]` : replies.at(-1), { headers });
+}
+
+/** The stream of an aborted call ends with no result, and a JSON reply cannot. */
+function cancellationsOf(body: unknown): string[] {
+  const error = { code: SERVER_ERROR, message: "The request was cancelled." };
+  const requests = [body]
+    .flat()
+    .map(envelopeOf)
+    .filter(({ id, method }) => method && id !== undefined);
+  return requests.map(({ id }) => JSON.stringify({ jsonrpc: "2.0", id, error }));
 }
 
 export async function asEventStream(response: Response): Promise<Response> {

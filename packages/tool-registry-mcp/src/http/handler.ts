@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { INVALID_REQUEST, isInitializeRequest, PARSE_ERROR } from "@modelcontextprotocol/server";
 import { type JsonLimits, readJson } from "@patchbay/http-guard";
-import type { Caller } from "@patchbay/tool-registry";
-import type { McpOptions, McpUpdates } from "../options.ts";
+import { assertFields, type Caller, type Fields } from "@patchbay/tool-registry";
+import { MCP_OPTIONS, type McpOptions, type McpUpdates } from "../options.ts";
 import { Service } from "../service.ts";
 import { chooseToolsets, type ToolsetChoice } from "../toolsets.ts";
 import { acceptingBoth, acceptsOf, asEventStream, asJson } from "./accept.ts";
@@ -20,6 +20,12 @@ export interface McpHandlerOptions extends McpOptions {
   limits?: JsonLimits;
 }
 
+export const HANDLER_OPTIONS: Fields<McpHandlerOptions> = {
+  ...MCP_OPTIONS,
+  sessions: "any",
+  limits: { maxBytes: "any", maxDepth: "any" },
+};
+
 /** What the guard in front of the endpoint found out. */
 export interface Credential {
   caller?: Caller;
@@ -35,6 +41,8 @@ export interface McpHandler extends McpUpdates {
 
 /** The Streamable HTTP endpoint alone, for both protocol eras. It checks no Host, Origin or token. */
 export function createMcpHandler(options: McpHandlerOptions): McpHandler {
+  assertFields("createMcpHandler", options, HANDLER_OPTIONS);
+  if (options.sessions) assertFields("sessions", options.sessions, { max: "any", idleMs: "any" });
   const service = new Service(options);
   const stateless = new Stateless(service);
   const sessions = options.sessions === false ? undefined : new Sessions(service, options.sessions ?? {});
@@ -63,7 +71,7 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
     });
     if (signal?.aborted && !response.ok) return revoked();
     if (accepts === "both" || !isPost || isListen(body)) return response;
-    return accepts === "json" ? asJson(response, Array.isArray(body)) : asEventStream(response);
+    return accepts === "json" ? asJson(response, body) : asEventStream(response);
   }
 
   function toolsetsFor(url: string): ToolsetChoice {

@@ -13,11 +13,11 @@ import {
   staticKey,
   type Verify,
 } from "@patchbay/http-guard";
-import { stderrLogger } from "@patchbay/tool-registry";
+import { assertFields, type Fields, stderrLogger } from "@patchbay/tool-registry";
 import { Hono } from "hono";
 import type { McpUpdates } from "../options.ts";
 import { localCaller } from "../protocol/peer.ts";
-import { createMcpHandler, type McpHandlerOptions } from "./handler.ts";
+import { createMcpHandler, HANDLER_OPTIONS, type McpHandlerOptions } from "./handler.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 8808;
@@ -41,6 +41,18 @@ export interface HttpMcpServerOptions extends McpHandlerOptions {
   allowInsecure?: boolean;
 }
 
+const OPTIONS: Fields<HttpMcpServerOptions> = {
+  ...HANDLER_OPTIONS,
+  host: "string",
+  port: "any",
+  apiKey: "string",
+  verify: "function",
+  scopes: "strings",
+  allowedHosts: "strings",
+  allowedOrigins: "strings",
+  allowInsecure: "boolean",
+};
+
 export interface HttpMcpServer extends McpUpdates {
   /** Serves a request, guards included, with no socket. */
   fetch(request: Request): Promise<Response>;
@@ -54,6 +66,7 @@ export interface HttpMcpServer extends McpUpdates {
 
 /** A whole server at `/mcp`, behind the Host, Origin and bearer checks. Throws for an unsafe bind. */
 export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServer {
+  assertFields("createHttpMcpServer", options, OPTIONS);
   const { allowedHosts, allowedOrigins, allowInsecure } = options;
   const host = (options.host ?? DEFAULT_HOST).trim().replace(/^\[(.*)\]$/, "$1");
   let port = options.port ?? DEFAULT_PORT;
@@ -62,7 +75,7 @@ export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServe
 
   const app = new Hono<BearerEnv>({ strict: false });
   app.use(hostGuard({ host, allowedHosts, allowedOrigins, allowInsecure }));
-  const { fetch, close, ...updates } = createMcpHandler(options);
+  const { fetch, close, ...updates } = createMcpHandler(handlerOptionsOf(options));
   const anyone = localCaller(options.scopes);
   if (verify) app.use("/mcp", bearerGuard({ verify }));
   app.all("/mcp", (c) => fetch(c.req.raw, { caller: c.get("caller") ?? anyone, signal: c.get("revoked") }));
@@ -97,6 +110,12 @@ export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServe
       return `http://${isIPv6(name) ? `[${name}]` : name}:${port}/mcp`;
     },
   };
+}
+
+function handlerOptionsOf(options: HttpMcpServerOptions): McpHandlerOptions {
+  const { host, port, apiKey, verify, scopes, allowedHosts, allowedOrigins, allowInsecure, ...rest } =
+    options;
+  return rest;
 }
 
 function verifierOf({ apiKey, verify, scopes }: HttpMcpServerOptions): Verify | undefined {

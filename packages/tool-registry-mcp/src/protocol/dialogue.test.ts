@@ -1,5 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
 import { connectHttp, serve, WIRINGS } from "../../test/clients.ts";
 import { fakeTokens, startHttp, tool } from "../../test/servers.ts";
 import { bearer, postModern } from "../../test/wire.ts";
@@ -59,6 +60,41 @@ describe.each(WIRINGS)("%s", (wiring) => {
     expect((await call("order")).content[0].text).toBe("The user's answer is invalid: n must be at most 9");
   });
 
+  test("the same question asked twice needs two answers", async () => {
+    const handler = async (_args, { confirm }) => ({
+      data: [await confirm("Sure?"), await confirm("Sure?")],
+    });
+    const answers = [YES, { action: "decline" }];
+    const { call } = await serve(
+      wiring,
+      { tools: [tool("t", { handler })] },
+      { answer: () => answers.shift() },
+    );
+    expect((await call("t")).content[0].text).toBe("[true,false]");
+  });
+
+  test("a run that changes its arguments can be confirmed, and starts afresh", async () => {
+    async function handler({ ids }, { confirm }) {
+      ids.push(2);
+      return { data: { ids, sure: await confirm("Sure?") } };
+    }
+    const { call } = await serve(wiring, { tools: [tool("t", { handler })] }, { answer: () => YES });
+    expect((await call("t", { ids: [1] })).structuredContent).toEqual({ ids: [1, 2], sure: true });
+  });
+
+  test.each([
+    ["Zod", z.object({ size: z.enum(["S", "L"]) })],
+    ["TypeBox", Type.Object({ size: Type.Union([Type.Literal("S"), Type.Literal("L")]) })],
+  ])("a form may be written in %s", async (_kind, schema) => {
+    const handler = async (_args, { ask }) => ({ data: (await ask({ message: "Size?", schema })).content });
+    const answer = vi.fn(() => ({ action: "accept", content: { size: "L" } }));
+    const { call } = await serve(wiring, { tools: [tool("t", { handler })] }, { answer });
+    expect((await call("t")).structuredContent).toEqual({ size: "L" });
+    expect(answer.mock.calls[0][0].requestedSchema.properties).toEqual({
+      size: { type: "string", enum: ["S", "L"] },
+    });
+  });
+
   test("a client that cannot ask is known, and confirms nothing", async () => {
     const { tools, deleted } = deletingTools();
     tools.push(tool("can", { handler: (_args, { canConfirm }) => ({ data: { canConfirm } }) }));
@@ -71,7 +107,7 @@ describe.each(WIRINGS)("%s", (wiring) => {
 });
 
 test("without sessions a 2025 client cannot be asked, and is told at once", async () => {
-  const { url } = await startHttp({ ...deletingTools(), sessions: false });
+  const { url } = await startHttp({ tools: deletingTools().tools, sessions: false });
   const { call } = await connectHttp(url, "2025", { answer: () => YES });
   expect((await call("delete", { id: 1 })).content[0].text).toContain("cannot ask");
 });
@@ -141,6 +177,24 @@ describe("on the wire", () => {
     files = 500;
     expect((await call(confirmed)).result.inputRequests.answer.params.message).toBe("Delete 500 files?");
     expect(deleted).toEqual([]);
+  });
+
+  test("nor does an answer under the same key", async () => {
+    let files = 1;
+    const handler = async (_args, { ask }) => ({
+      data: await ask({ key: "answer", message: `${files} files?`, schema: Type.Object({}) }),
+    });
+    const { call, confirmation } = await setUp({ tools: [tool("delete", { handler })] });
+    const confirmed = await confirmation();
+    files = 500;
+    expect((await call(confirmed)).result.inputRequests.answer.params.message).toBe("500 files?");
+  });
+
+  test("the order of the arguments' keys does not matter", async () => {
+    const { call, deleted } = await setUp();
+    const { requestState } = (await call({ arguments: { id: 1, all: true } })).result;
+    await call({ arguments: { all: true, id: 1 }, requestState, inputResponses: { answer: YES } });
+    expect(deleted).toEqual([1]);
   });
 
   test("a question lapses after ten minutes", async () => {

@@ -7,13 +7,8 @@ import {
   ProtocolError,
   ProtocolErrorCode,
 } from "@modelcontextprotocol/server";
-import {
-  type Answer,
-  compileSchema,
-  describeIssues,
-  type Question,
-  ToolError,
-} from "@patchbay/tool-registry";
+import { type Answer, compileForm, describeIssues, type Question, ToolError } from "@patchbay/tool-registry";
+import { forClient } from "./errors.ts";
 import type { QuestionStore } from "./question-store.ts";
 
 const ANSWER_WITHIN_MS = 10 * 60_000;
@@ -41,7 +36,9 @@ export class Dialogue {
   readonly #subject: unknown;
   readonly #responses?: Record<string, unknown>;
   #answers = new Map<string, Answer>();
-  #open?: Question;
+  /** The questions that this run has had answered. */
+  readonly #asked: string[] = [];
+  #open?: { name: string; question: Question };
 
   /** `subject` is all that an answer is given for: the caller, the tool and the arguments. */
   constructor(store: QuestionStore, subject: unknown, responses?: Record<string, unknown>) {
@@ -56,7 +53,9 @@ export class Dialogue {
     if (!stored) {
       const message =
         "This answer has expired, was already used or is for another request. Call again without it.";
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, message, { reason: "invalid_request_state" });
+      throw forClient(
+        new ProtocolError(ProtocolErrorCode.InvalidParams, message, { reason: "invalid_request_state" }),
+      );
     }
     const { name, key, answers }: Waiting = JSON.parse(stored);
     this.#answers = new Map(answers);
@@ -70,22 +69,23 @@ export class Dialogue {
   }
 
   async ask(question: Question): Promise<Answer> {
-    const answer = this.#answerTo(question);
+    const form = compileForm(question.schema);
+    const answer = this.#answerTo({ ...question, schema: form.jsonSchema });
     if (answer.action !== "accept") return answer;
-    const checked = compileSchema(question.schema)(answer.content);
+    const checked = await form.validate(structuredClone(answer.content));
     if (checked.ok) return { action: "accept", content: checked.value as Record<string, unknown> };
     throw new ToolError(`The user's answer is invalid: ${describeIssues(checked.issues)}`);
   }
 
   /** If the run stopped at a question, the result that puts it to the user. */
   suspend(): Promise<InputRequiredResult> | undefined {
-    return this.#open && this.#put(this.#open);
+    return this.#open && this.#put(this.#open.name, this.#open.question);
   }
 
-  async #put(question: Question): Promise<InputRequiredResult> {
+  async #put(name: string, question: Question): Promise<InputRequiredResult> {
     const { message, schema, key = "answer" } = question;
     const ticket = randomUUID();
-    const waiting: Waiting = { name: nameOf(question), key, answers: [...this.#answers] };
+    const waiting: Waiting = { name, key, answers: [...this.#answers] };
     await this.#store.put(this.#keyOf(ticket), JSON.stringify(waiting), ANSWER_WITHIN_MS);
     const requestedSchema = schema as ElicitInputParams["requestedSchema"];
     const inputRequests = { [key]: inputRequired.elicit({ message, requestedSchema }) };
@@ -93,14 +93,19 @@ export class Dialogue {
   }
 
   #answerTo(question: Question): Answer {
-    const { key, acceptEarlyAnswer } = question;
-    const early = key && acceptEarlyAnswer ? this.#responseTo(key) : undefined;
-    const answer = this.#answers.get(nameOf(question)) ?? early;
+    const { key, message, acceptEarlyAnswer } = question;
+    const wording = JSON.stringify([key, message]);
+    // The same words asked twice are two questions.
+    const repeats = this.#asked.filter((earlier) => earlier === wording).length;
+    const name = `${repeats}:${wording}`;
+    const early = key && acceptEarlyAnswer && repeats === 0 ? this.#responseTo(key) : undefined;
+    const answer = this.#answers.get(name) ?? early;
     if (answer) {
-      this.#answers.set(nameOf(question), answer);
+      this.#asked.push(wording);
+      this.#answers.set(name, answer);
       return answer;
     }
-    this.#open ??= question;
+    this.#open ??= { name, question };
     throw new ToolError("Waiting for the user's answer.", { code: "input_required" });
   }
 
@@ -112,10 +117,11 @@ export class Dialogue {
   }
 
   #keyOf(ticket: unknown): string {
-    return hash("sha256", JSON.stringify([ticket, this.#subject]));
+    return hash("sha256", JSON.stringify([ticket, this.#subject], withSortedKeys));
   }
 }
 
-function nameOf({ key, message }: Question): string {
-  return key === undefined ? `message:${message}` : `key:${key}`;
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([first], [second]) => (first < second ? -1 : 1)));
 }

@@ -6,17 +6,27 @@ import {
 import { isToolError } from "@patchbay/tool-registry";
 import { declaredInRequest, type Exchange } from "./exchange.ts";
 
+const meantForClient = new WeakSet<ProtocolError>();
+
+/** Marks an error as ours. Any other ProtocolError may be an upstream server's, and hold its secrets. */
+export function forClient(error: ProtocolError): ProtocolError {
+  meantForClient.add(error);
+  return error;
+}
+
+export const INTERNAL_ERROR = "Internal error. The server's log has the details.";
+
 /** 2026-07-28 has an error of its own for a client that lacks what a request needs. */
 export function throwIfCannotAsk({ request }: Exchange, failure: { code: string; message: string }): void {
   if (failure.code !== "cannot_ask" || !declaredInRequest(request)) return;
   const requiredCapabilities = { elicitation: { form: {} } };
-  throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure.message);
+  throw forClient(new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure.message));
 }
 
 /** Turns an error into one that the client may see. The SDK would send any error's own message. */
 export function publicError(exchange: Exchange, error: unknown): ProtocolError {
   const { service, peer, request } = exchange;
-  if (error instanceof ProtocolError) return error;
+  if (error instanceof ProtocolError && meantForClient.has(error)) return error;
   if (isToolError(error)) {
     throwIfCannotAsk(exchange, error);
     return new ProtocolError(ProtocolErrorCode.InvalidParams, error.message, error.data);
@@ -24,8 +34,5 @@ export function publicError(exchange: Exchange, error: unknown): ProtocolError {
   if (!request.signal.aborted) {
     service.logger.error({ err: error, caller: peer.caller?.name }, `Could not serve ${request.method}.`);
   }
-  return new ProtocolError(
-    ProtocolErrorCode.InternalError,
-    "Internal error. The server's log has the details.",
-  );
+  return new ProtocolError(ProtocolErrorCode.InternalError, INTERNAL_ERROR);
 }

@@ -1,4 +1,21 @@
-import { type Caller, hasScopes, type Prompt } from "@patchbay/tool-registry";
+import {
+  assertFields,
+  type Caller,
+  type Fields,
+  hasScopes,
+  type Prompt,
+  type PromptArgument,
+} from "@patchbay/tool-registry";
+
+const PROMPT: Fields<Prompt> = {
+  name: "string",
+  title: "string",
+  description: "string",
+  arguments: "any",
+  scopes: "strings",
+  get: "function",
+};
+const ARGUMENT: Fields<PromptArgument> = { description: "string", required: "boolean", complete: "function" };
 
 /** Prompts, as each caller may see them. */
 export class PromptCatalog {
@@ -6,6 +23,10 @@ export class PromptCatalog {
 
   constructor(prompts: readonly Prompt[]) {
     for (const prompt of prompts) {
+      assertFields(`Prompt "${prompt.name}"`, prompt, PROMPT, ["name", "get"]);
+      for (const [name, argument] of Object.entries(prompt.arguments ?? {})) {
+        assertFields(`Argument "${name}" of prompt "${prompt.name}"`, argument, ARGUMENT);
+      }
       if (this.#prompts.has(prompt.name)) throw new Error(`Two prompts have the name "${prompt.name}".`);
       this.#prompts.set(prompt.name, prompt);
     }

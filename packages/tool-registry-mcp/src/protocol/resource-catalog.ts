@@ -1,7 +1,9 @@
 import { unescape as unescapeQuery } from "node:querystring";
 import { UriTemplate } from "@modelcontextprotocol/server";
 import {
+  assertFields,
   type Caller,
+  type Fields,
   hasScopes,
   type Resource,
   type ResourceBody,
@@ -12,6 +14,22 @@ import {
 // Matching some templates takes more than linear time.
 const LONGEST_URI = 2048;
 
+const SHARED = {
+  name: "string",
+  title: "string",
+  description: "string",
+  mimeType: "string",
+  scopes: "strings",
+  read: "function",
+} as const;
+const RESOURCE: Fields<Resource> = { ...SHARED, uri: "string" };
+const TEMPLATE: Fields<ResourceTemplate> = {
+  ...SHARED,
+  uriTemplate: "string",
+  list: "function",
+  complete: "any",
+};
+
 interface Found {
   mimeType?: string;
   scopes?: readonly string[];
@@ -21,19 +39,21 @@ interface Found {
 /** Resources and templates, as each caller may see them. */
 export class ResourceCatalog {
   readonly #resources = new Map<string, Resource>();
-  readonly #templates = new Map<ResourceTemplate, UriTemplate>();
+  readonly #templates = new Map<ResourceTemplate, UriTemplate[]>();
 
   constructor(items: readonly (Resource | ResourceTemplate)[]) {
     const seen = new Set<string>();
     for (const item of items) {
+      const [fields, addressField] = "uri" in item ? [RESOURCE, "uri"] : [TEMPLATE, "uriTemplate"];
+      assertFields(`Resource "${item.name}"`, item, fields, ["name", addressField, "read"]);
       const address = "uri" in item ? item.uri : item.uriTemplate;
-      if (seen.has(address)) throw new Error(`Two resources have the address "${address}".`);
+      if (seen.has(unescapeQuery(address))) throw new Error(`Two resources have the address "${address}".`);
       if (!/^[a-z][a-z\d+.-]*:/i.test(address)) {
         throw new Error(`The resource address "${address}" needs a scheme, as in notes://today.`);
       }
-      seen.add(address);
-      if ("uri" in item) this.#resources.set(item.uri, item);
-      else this.#templates.set(item, new UriTemplate(item.uriTemplate));
+      seen.add(unescapeQuery(address));
+      if ("uri" in item) this.#resources.set(unescapeQuery(item.uri), item);
+      else this.#templates.set(item, patternsOf(item.uriTemplate));
     }
   }
 
@@ -47,14 +67,21 @@ export class ResourceCatalog {
 
   /** The first match decides, so that a looser template is no way round the scopes of a resource. */
   find(uri: string, caller: Caller | undefined): Found | undefined {
-    const found = this.#resources.get(uri) ?? this.#matchTemplate(uri);
-    return found && hasScopes(caller, found) ? found : undefined;
+    const found = this.#match(uri);
+    // A template decodes its variables, so the caller must also be let in by whatever the decoded URI names.
+    const aliases = uri.includes("%") ? [decodeWithinSegments(uri), unescapeQuery(uri)] : [];
+    const guards = [found, ...aliases.map((alias) => this.#match(alias))];
+    return guards.every((guard) => !guard || hasScopes(caller, guard)) ? found : undefined;
+  }
+
+  #match(uri: string): Found | undefined {
+    return this.#resources.get(unescapeQuery(uri)) ?? this.#matchTemplate(uri);
   }
 
   #matchTemplate(uri: string): Found | undefined {
     if (uri.length > LONGEST_URI) return undefined;
-    for (const [template, pattern] of this.#templates) {
-      const match = pattern.match(uri);
+    for (const [template, patterns] of this.#templates) {
+      const match = patterns.map((pattern) => pattern.match(uri)).find(Boolean);
       if (!match) continue;
       const variables = Object.fromEntries(
         Object.entries(match).map(([name, raw]) => [name, unescapeQuery(`${raw}`)]),
@@ -64,4 +91,16 @@ export class ResourceCatalog {
     }
     return undefined;
   }
+}
+
+/** A template's own text may be percent-encoded too. */
+function patternsOf(template: string): UriTemplate[] {
+  return [...new Set([template, decodeWithinSegments(template.replace(/%7[BD]/gi, encodeURI))])].map(
+    (text) => new UriTemplate(text),
+  );
+}
+
+/** Decodes all but the characters that end a variable. */
+function decodeWithinSegments(uri: string): string {
+  return unescapeQuery(uri.replace(/%(2F|2C|26)/gi, "%25$1"));
 }

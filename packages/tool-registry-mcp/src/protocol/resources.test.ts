@@ -1,3 +1,4 @@
+import { ProtocolError } from "@modelcontextprotocol/server";
 import { defineResource, defineResourceTemplate } from "@patchbay/tool-registry";
 import { describe, expect, test } from "vitest";
 import { serve, WIRINGS } from "../../test/clients.ts";
@@ -84,6 +85,34 @@ test("a 2025 client can unsubscribe", async () => {
 test("unusable resources are refused at once", () => {
   const start = (given) => () => createMcpServer(optionsFor({ resources: given }));
   expect(start([resources[0], resources[0]])).toThrow('Two resources have the address "notes://today"');
-  expect(start([{ uri: "today", name: "today" }])).toThrow("needs a scheme");
+  expect(start([{ uri: "today", name: "today", read: () => "" }])).toThrow("needs a scheme");
   expect(() => start(undefined)().setResources(resources)).toThrow("resources: []");
+});
+
+test.each([
+  ["notes://salaries", "notes://{p}", "notes://%73alaries"],
+  ["notes://a%20b", "notes://{p}", "notes://%61%20b"],
+  ["n://a/admin/{t}", "n://a/{+p}", "n://a/admin%2Fx"],
+  ["n://admin/{t}", "n://{f}/{p}", "n://%61dmin/x%2fy"],
+  ["n://a%2Bb/{t}", "n://{f}/{p}", "n://a+b/x"],
+])("the scopes of %s hold beside %s for %s", async (address, uriTemplate, uri) => {
+  const scoped = { [address.includes("{") ? "uriTemplate" : "uri"]: address, scopes: ["admin"] };
+  const both = [scoped, { uriTemplate }].map((item) => ({ ...item, name: "n", read: () => "Secret." }));
+  const outsider = await serve(WIRINGS[2], { resources: both });
+  await expect(outsider.client.readResource({ uri })).rejects.toThrow("not found");
+  const admin = await serve(WIRINGS[2], { resources: both, scopes: ["admin"] });
+  expect((await admin.client.readResource({ uri })).contents[0].text).toBe("Secret.");
+});
+
+test.each([
+  ["another server's error", () => Promise.reject(new ProtocolError(-32602, "hunter2"))],
+  ["an array", () => ["hunter2"]],
+])("%s from a resource or prompt is logged and kept private", async (_kind, read) => {
+  const { client, logger } = await serve(WIRINGS[2], {
+    resources: [fixed("x", read)],
+    prompts: [{ name: "p", get: read }],
+  });
+  await expect(client.readResource({ uri: "notes://x" })).rejects.toThrow("Internal error");
+  await expect(client.getPrompt({ name: "p" })).rejects.toThrow("Internal error");
+  expect(logger.error).toHaveBeenCalledTimes(2);
 });

@@ -5,6 +5,7 @@ import {
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
 import { converse } from "./converse.ts";
+import { forClient } from "./errors.ts";
 import { type Exchange, plainContext } from "./exchange.ts";
 
 export async function listResources(exchange: Exchange): Promise<ListResourcesResult> {
@@ -38,7 +39,10 @@ export function readResource(exchange: Exchange, { uri }: { uri: string }) {
   return converse(exchange, uri, async (context): Promise<ReadResourceResult> => {
     const resource = exchange.service.resources?.find(uri, exchange.peer.caller);
     const body = await resource?.read(context);
-    if (body === undefined) throw new ResourceNotFoundError(uri);
+    if (body === undefined) throw forClient(new ResourceNotFoundError(uri));
+    if (typeof body !== "string" && !(body instanceof Uint8Array)) {
+      throw new TypeError("A resource's read must return a string, a Uint8Array or undefined.");
+    }
     const content =
       typeof body === "string" ? { text: body } : { blob: Buffer.from(body).toString("base64") };
     return { contents: [{ uri, mimeType: resource?.mimeType, ...content }] };

@@ -160,7 +160,7 @@ describe.each(WIRINGS)("%s", (wiring) => {
     const { call, logger } = await serve(wiring, { tools });
     const message = "Internal error. The server's log has the details.";
     expect(await call("throws")).toMatchObject({ isError: true, content: [text(message)] });
-    await expect(call("unsendable")).rejects.toThrow(message);
+    expect(await call("unsendable")).toMatchObject({ isError: true, content: [{ text: message }] });
     expect(logger.error.mock.calls.map(([{ err }]) => err.message)).toEqual([
       "hunter2",
       expect.stringContaining("BigInt"),

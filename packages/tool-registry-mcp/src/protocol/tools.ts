@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { advertisedName } from "@patchbay/tool-registry";
 import { converse } from "./converse.ts";
-import { throwIfCannotAsk } from "./errors.ts";
+import { forClient, INTERNAL_ERROR, throwIfCannotAsk } from "./errors.ts";
 import { accessOf, type Exchange } from "./exchange.ts";
 import { listingOf } from "./tool-listing.ts";
 import { failureResult, successResult } from "./tool-result.ts";
@@ -21,19 +21,34 @@ export function callTool(exchange: Exchange, { name, arguments: args }: CallTool
   return converse(exchange, [name, args ?? {}], async (context) => {
     const tool = source.get(name);
     // A client's own rules go by the name that it was shown, so a tool answers to no other.
-    if (!tool || advertisedName(tool) !== name) return refuseUnknown(exchange, name);
+    if (!tool || advertisedName(tool) !== name) {
+      // The registry keeps the record of refusals.
+      await source.invoke(name, args, { ...context, allows: () => false });
+      return refuseUnknown(exchange, name);
+    }
 
     const hasOutputSchema = tool.outputJsonSchema !== undefined;
-    const outcome = await source.invoke(name, args, context);
-    if (outcome.ok) return successResult(outcome, hasOutputSchema);
-    if (outcome.error.code === "unknown_tool") return refuseUnknown(exchange, name);
-    throwIfCannotAsk(exchange, outcome.error);
-    return failureResult(outcome.error, hasOutputSchema);
+    // An answer is bound to the arguments as sent, and the next run starts from them, so a run gets a copy.
+    const outcome = await source.invoke(name, context.canConfirm ? structuredClone(args) : args, context);
+    if (!outcome.ok) {
+      if (outcome.error.code === "unknown_tool") return refuseUnknown(exchange, name);
+      throwIfCannotAsk(exchange, outcome.error);
+    }
+    try {
+      return outcome.ok
+        ? successResult(outcome, hasOutputSchema)
+        : failureResult(outcome.error, hasOutputSchema);
+    } catch (err) {
+      const fields = { err, tool: tool.name, caller: context.caller?.name };
+      exchange.service.logger.error(fields, `The result of tool "${tool.name}" cannot be sent.`);
+      return failureResult({ code: "internal", message: INTERNAL_ERROR }, hasOutputSchema);
+    }
   });
 }
 
 function refuseUnknown({ service }: Exchange, name: string): CallToolResult {
   const { unknownTool } = service.options;
-  if (!unknownTool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${name}`);
+  if (!unknownTool)
+    throw forClient(new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${name}`));
   return failureResult(unknownTool(name), false);
 }

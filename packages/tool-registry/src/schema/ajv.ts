@@ -30,7 +30,22 @@ export function validatorFor(schema: JsonSchema, $defs: JsonSchema["$defs"]): Va
 function createAjv(): Ajv2020 {
   const ajv = new Ajv2020(OPTIONS);
   addFormats.default(ajv, { keywords: false });
+  ajv.removeKeyword("multipleOf");
+  ajv.addKeyword({
+    keyword: "multipleOf",
+    type: "number",
+    schemaType: "number",
+    errors: false,
+    validate: divides,
+  });
   return ajv;
+}
+
+/** Allows for binary rounding, by which 19.99 / 0.01 is not whole. */
+function divides(step: number, value: number): boolean {
+  if (Number.isInteger(step)) return value % step === 0;
+  const quotient = value / step;
+  return Math.abs(quotient - Math.round(quotient)) <= 2 * Number.EPSILON * Math.abs(quotient);
 }
 
 /** Unicode mode refuses escapes such as `\_`, which patterns taken from JavaScript often hold. */

@@ -68,3 +68,32 @@ test("fields and defaults that look like keywords are left alone", () => {
 test("OpenAPI's nullable admits null", () => {
   expect(check({ type: "string", enum: ["a"], nullable: true }, null).ok).toBe(true);
 });
+
+test.each([
+  [0.01, 19.99, true],
+  [0.01, 1234567.89, true],
+  [0.1, 0.3, true],
+  [0.01, 0, true],
+  [0.01, 19.991, false],
+  [2, 2 ** 52 + 1, false],
+])("multipleOf %d admits %d: %s", (multipleOf, value, isValid) => {
+  expect(check({ type: "number", multipleOf }, value).ok).toBe(isValid);
+});
+
+const code = z.string().regex(/^[a-z]+$/i);
+
+test.each([
+  [z.object({ code, n: z.number().refine((n) => n > 1, "is too low") }), "n is too low"],
+  [z.object({ code, n: z.number().min(5, "needs five seats") }), "n needs five seats"],
+  [z.object({ code, n: z.number().min(5) }), "n must be at least 5"],
+  [z.object({ code, n: z.number().multipleOf(2) }), "n must be a multiple of 2"],
+  [z.object({ code, n: z.number(), m: z.number() }), "m is required and must be a number"],
+  [z.strictObject({ code }), "n is not a known field (known: code)"],
+])("Zod says which field is wrong, and the author's words are kept (%#)", async (schema, message) => {
+  expect(describeIssues((await check(schema, { code: "ABC", n: 1 })).issues)).toBe(message);
+});
+
+test("a choice of formats is named", () => {
+  const { issues } = check({ type: "string", anyOf: [{ format: "ipv4" }, { format: "ipv6" }] }, "x");
+  expect(issues[0].message).toBe("must be a valid ipv4 or a valid ipv6");
+});

@@ -2,10 +2,11 @@ import type { Static, TSchema } from "@sinclair/typebox";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { validatorFor } from "./ajv.ts";
 import { issuesFromAjv } from "./ajv-issues.ts";
-import { type Issue, MOST_ISSUES } from "./issues.ts";
+import type { Issue } from "./issues.ts";
 import type { JsonSchema } from "./json-schema.ts";
 import { normalise } from "./normalise.ts";
 import { repair } from "./repair.ts";
+import { issuesFromStandard } from "./standard-issues.ts";
 
 export type CheckResult<Value = unknown> = { ok: true; value: Value } | { ok: false; issues: Issue[] };
 
@@ -61,16 +62,14 @@ function compileStandard(standard: StandardProps, side: Side): Validator {
     const result = await standard.validate(value);
     if (!result.issues) return { ok: true, value: result.value };
     const shape = check(value);
-    return shape.ok ? { ok: false, issues: result.issues.slice(0, MOST_ISSUES).map(toIssue) } : shape;
+    return {
+      ok: false,
+      issues: issuesFromStandard(standard.vendor, result.issues, shape.ok ? [] : shape.issues),
+    };
   }
   return { jsonSchema, validate };
 }
 
 function standardPropsOf(schema: object): StandardProps | undefined {
   return (schema as { "~standard"?: StandardProps })["~standard"];
-}
-
-function toIssue({ path = [], message }: StandardSchemaV1.Issue): Issue {
-  const keys = path.map((step) => (typeof step === "object" ? step.key : step));
-  return { path: keys.map((key) => (typeof key === "number" ? key : String(key))), kind: "value", message };
 }

@@ -1,11 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
-import { asObject, branchesOf, type JsonSchema, type Subschema } from "./json-schema.ts";
+import { asObject, branchesOf, isRecord, type JsonSchema, type Subschema } from "./json-schema.ts";
 import { describeWanted } from "./wording.ts";
 
-/** Folds `allOf` into the schema that holds it. */
+/** Folds `allOf`, and the fields of `then` and `else`, into the schema that holds it. */
 export function mergeParts(schema: JsonSchema): JsonSchema {
   const { allOf = [], ...own } = schema;
-  return allOf.map(asObject).map(mergeParts).reduce(intersect, own);
+  return allOf.map(asObject).map(mergeParts).reduce(intersectParts, withConditionalFields(own));
+}
+
+function withConditionalFields(schema: JsonSchema): JsonSchema {
+  const { then: met, else: unmet, ...own } = schema;
+  const cases = [met, unmet].filter(isRecord).map(mergeParts).map(mergeBranches);
+  const added = Object.entries(mergeFields(cases, unite)).filter(([name]) => !own.properties?.[name]);
+  return added.length > 0 ? { ...own, properties: { ...own.properties, ...Object.fromEntries(added) } } : own;
+}
+
+/** A schema has room for one union, so two unions of objects are each folded first. */
+function intersectParts(first: JsonSchema, second: JsonSchema): JsonSchema {
+  const hasFields = (branch: JsonSchema) => mergeParts(branch).properties;
+  if (![first, second].every((part) => branchesOf(part)?.some(hasFields))) return intersect(first, second);
+  const folded = mergeBranches(second);
+  const merged = intersect(mergeBranches(first), { ...folded, description: undefined });
+  return folded.description ? withNote(merged, folded.description) : merged;
 }
 
 function intersect(first: JsonSchema, second: JsonSchema): JsonSchema {
@@ -50,7 +66,8 @@ function choicesOf(variants: JsonSchema[]): unknown[] {
 
 function unite(variants: JsonSchema[]): JsonSchema {
   if (!variants.every((variant) => variant.enum)) return { anyOf: variants };
-  const description = variants.find((variant) => variant.description)?.description;
+  const [description, another] = new Set(variants.flatMap((variant) => variant.description ?? []));
+  if (another) return mergeChoices({ anyOf: variants });
   return {
     ...(description && { description }),
     enum: choicesOf(variants),

@@ -7,7 +7,14 @@ const ANNOTATIONS = ["description", "title", "default", "examples", "deprecated"
 /** Rewrites a schema as plain draft 2020-12 that admits the same values, with one spelling for each idea. */
 export function normalise(schema: object): JsonSchema {
   // Going through JSON drops the symbols of TypeBox.
-  return simplify(inlineRefs(JSON.parse(JSON.stringify(schema))));
+  return simplify(inlineRefs(JSON.parse(JSON.stringify(schema, refuseRefinement))));
+}
+
+/** A refinement of typebox 1 is a function, which JSON would drop without a word. */
+function refuseRefinement(_key: string, value: unknown): unknown {
+  if ("~refine" in Object(value))
+    throw new Error("Refine cannot be enforced. Check that rule in the handler");
+  return value;
 }
 
 function simplify(schema: JsonSchema): JsonSchema {

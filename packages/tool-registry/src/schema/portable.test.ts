@@ -106,7 +106,7 @@ test("a cycle is cut", () => {
   expect(advertise(Tree).properties.children.items).toMatchObject({ type: "object", properties: {} });
 });
 
-test("an output schema is 2020-12 with no $schema, and keeps its nulls", () => {
+test("an output schema is advertised as its shape, and keeps its nulls", () => {
   const outputJsonSchema = {
     $schema: "http://json-schema.org/draft-07/schema#",
     type: "object",
@@ -114,7 +114,7 @@ test("an output schema is 2020-12 with no $schema, and keeps its nulls", () => {
   };
   expect(advertisedSchemas(toolOf({ outputJsonSchema })).outputSchema).toEqual({
     type: "object",
-    properties: { pair: { type: "array", prefixItems: [STRING] }, note: { type: ["string", "null"] } },
+    properties: { pair: { type: "array" }, note: { type: ["string", "null"] } },
   });
 });
 

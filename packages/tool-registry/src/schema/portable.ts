@@ -62,15 +62,25 @@ function portableAs(type: string, schema: JsonSchema, root: JsonSchema): JsonSch
 }
 
 function portableFields(schema: JsonSchema, root: JsonSchema): JsonSchema {
-  const properties = mapValues(schema.properties ?? {}, (field) => portable(field, root));
+  const properties = mapValues({ ...namedKeys(schema), ...schema.properties }, (field) =>
+    portable(field, root),
+  );
   const required = schema.required?.filter((name) => Object.hasOwn(properties, name));
-  const others = Object.values(schema.patternProperties ?? {})[0] ?? schema.additionalProperties;
+  const others = namedKeys(schema)
+    ? false
+    : (Object.values(schema.patternProperties ?? {})[0] ?? schema.additionalProperties);
   const additionalProperties = typeof others === "object" ? typedOr(true, portable(others, root)) : others;
   return {
     properties,
     ...(required?.length && { required }),
     ...(others !== undefined && { additionalProperties }),
   };
+}
+
+/** The fields of a record whose keys are an enum. */
+function namedKeys({ propertyNames, additionalProperties = true }: JsonSchema): JsonSchema["properties"] {
+  const names = asObject(propertyNames as Subschema | undefined).enum;
+  return names && Object.fromEntries(names.map((name) => [name, additionalProperties]));
 }
 
 function portableItems({ prefixItems = [], items: rest }: JsonSchema, root: JsonSchema): JsonSchema {

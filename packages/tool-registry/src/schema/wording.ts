@@ -19,12 +19,14 @@ export function describeWanted(schema: JsonSchema): string {
     const choices = schema.enum.map((choice) => JSON.stringify(choice));
     return choices.length === 1 ? `${choices}` : `one of ${choices.join(", ")}`;
   }
-  const branches = branchesOf(schema)?.map(describeBranch);
+  const branches = branchesOf(schema)?.map((branch) => describeBranch({ type: schema.type, ...branch }));
   const options = branches ?? typesOf(schema)?.map((type) => TYPE_NAMES[type]) ?? ["a value"];
   return [...new Set(options)].join(" or ");
 }
 
 function describeBranch(branch: JsonSchema): string {
+  if (typeof branch.format === "string") return `a valid ${branch.format}`;
+  if (branch.pattern) return `a string that matches ${branch.pattern}`;
   if (!branch.required?.length) return describeWanted(branch);
   const fields = branch.required.map((name) => {
     const field = branch.properties?.[name];
@@ -51,6 +53,8 @@ export function describeRule({ keyword, params, parentSchema = {}, message }: Er
       return `must be more than ${params.limit}`;
     case "exclusiveMaximum":
       return `must be less than ${params.limit}`;
+    case "multipleOf":
+      return `must be a multiple of ${parentSchema.multipleOf}`;
     case "minLength":
       return `must have at least ${counted("character")}`;
     case "maxLength":
