@@ -117,7 +117,7 @@ export async function recovery() {
     ["The sender crashes and redials", redial],
     ["5% loss at 20 ms round trip on both hops", lossyLinks],
     ["49 other routes are stopped at once", () => neighbours(stopAll)],
-    ["1,000 tool calls a second", () => neighbours(callTools)],
+    ["Tool calls, asked for at 1,000 a second", () => neighbours(callTools)],
     ["The engine is killed, until 100 routes have accepted a caller", engineKill],
   ]) {
     row([event, ...(await run())]);

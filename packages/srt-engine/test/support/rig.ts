@@ -6,7 +6,7 @@ import { breaksIn, freeUdpPort, numberedChunk, readNumberedChunks } from "@patch
 import { test as base, vi } from "vitest";
 import { startEngine } from "../../src/index.ts";
 
-export const LOOPBACK = "127.0.0.1";
+const LOOPBACK = "127.0.0.1";
 export const PASSPHRASE = "correct-horse-battery";
 export const CHUNK_MS = 10;
 const FAILOVER = { mode: "passive", switchAfterMs: 500, cooldownMs: 0, primaryStableMs: 0 };
