@@ -10,7 +10,7 @@ import { tokenRoutes } from "@patchbay/tokens";
 import { ToolRegistry } from "@patchbay/tool-registry";
 import { createMcpHandler } from "@patchbay/tool-registry-mcp";
 import { Hono } from "hono";
-import { auditCalls, latestAudit, recordAudit } from "./audit.ts";
+import { auditCalls, auditRefusal, latestAudit, recordAudit } from "./audit.ts";
 import { tokens } from "./database.ts";
 import { tools } from "./tools.ts";
 
@@ -18,7 +18,7 @@ export function createApp(bind: HostGuardOptions): Hono<BearerEnv> {
   const mcp = createMcpHandler({
     serverName: "team",
     serverVersion: "1.0.0",
-    source: new ToolRegistry(tools).use(auditCalls),
+    source: new ToolRegistry(tools, { onRefused: auditRefusal }).use(auditCalls),
     writeToolPolicy: "require-allowlist",
     allowlist: ["add_note", "delete_note"],
   });

@@ -1,4 +1,4 @@
-import type { Middleware } from "@patchbay/tool-registry";
+import type { Caller, Middleware } from "@patchbay/tool-registry";
 import { db } from "./database.ts";
 
 export function recordAudit(actor: string, action: string, outcome = "ok") {
@@ -18,3 +18,8 @@ export const auditCalls: Middleware = async ({ tool, context }, next) => {
   await db.updateTable("audit").set({ outcome }).where("id", "=", id).execute();
   return result;
 };
+
+/** Records a call to a tool that is unknown, or outside the token's scopes. The caller chose the name, so it is cut short. */
+export function auditRefusal({ name, caller }: { name: string; caller?: Caller }) {
+  return recordAudit(caller?.name ?? "unknown", name.slice(0, 100), "refused");
+}

@@ -81,6 +81,7 @@ test("gives each token its scope, turns others away, and keeps a record", async 
     "owner: create token guest, ok",
     "owner: add_note, ok",
     "owner: delete_note, failed",
+    "guest: delete_note, refused",
     "guest: list_notes, ok",
     "owner: revoke token guest, ok",
   ]);
