@@ -66,10 +66,13 @@ test("an event day, by conversation", { timeout: 180_000 }, async () => {
   await expect
     .poll(() => codes(venue), SLOWLY)
     .toEqual(expect.arrayContaining(["loss_not_recovered", "latency_too_low"]));
-  const { advised_latency_ms: latency } = (await findings(venue)).find(
-    ({ code }) => code === "latency_too_low",
-  );
-  expect(latency).toBeGreaterThanOrEqual(400);
+  // The advice rises to six round trips once the window holds enough of the loss.
+  let latency = 0;
+  async function advice() {
+    latency = (await findings(venue)).find(({ code }) => code === "latency_too_low").advised_latency_ms;
+    return latency;
+  }
+  await expect.poll(advice, SLOWLY).toBeGreaterThanOrEqual(600);
   expect((await data("get_fleet_health")).counts.degraded).toBe(1);
 
   // The advised latency stops the drops, on the same bad line.

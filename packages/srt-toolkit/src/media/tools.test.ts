@@ -52,7 +52,7 @@ test("a test signal reaches the destinations, and gives way to a real source", a
   await data("stop_test_signal", { route_id });
   await expect.poll(signalling).toBe(false);
 
-  await data("start_test_signal", { route_id, duration_s: 1 });
+  await data("start_test_signal", { route_id, duration_s: 2 });
   await expect.poll(signalling).toBe(true);
   await expect.poll(signalling).toBe(false);
 
