@@ -4,6 +4,7 @@ import * as engine from "./index.ts";
 test("the public names", () => {
   expect(Object.keys(engine).sort()).toMatchInlineSnapshot(`
     [
+      "DEFAULT_LATENCY_MS",
       "MAX_RECEIVERS",
       "UDP_BUFFER_BYTES",
       "checkLibsrt",

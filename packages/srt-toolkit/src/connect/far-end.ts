@@ -1,11 +1,8 @@
 import { isIP } from "node:net";
-import type { Address } from "@patchbay/srt-engine";
-import { isLoopback, isMulticast, isPrivate, isWildcard } from "../endpoints/hosts.ts";
+import { type Address, DEFAULT_LATENCY_MS, type EndpointSpec } from "@patchbay/srt-engine";
+import { isLoopback, isMulticast, isPrivate, isWildcard, wildcardFor } from "../endpoints/hosts.ts";
 import type { EndpointKind } from "../endpoints/schema.ts";
-import type { EndpointSpec } from "../endpoints/spec.ts";
 import type { Network } from "../interfaces/network.ts";
-
-const DEFAULT_LATENCY_MS = 120;
 
 /** What the other end of a link must be set to, whichever program it is. */
 export interface FarEnd extends Address {
@@ -34,7 +31,7 @@ function hostToGive(bound: string, network: Network): string {
 /** The address on which the far end must listen for what is sent to `peer`. */
 function listeningAt(peer: Address): Address {
   if (isMulticast(peer.host) || isLoopback(peer.host)) return peer;
-  return { host: isIP(peer.host) === 6 ? "::" : "0.0.0.0", port: peer.port };
+  return { host: wildcardFor(peer.host), port: peer.port };
 }
 
 export function farEndOf(kind: EndpointKind, spec: EndpointSpec, network: Network): FarEnd {

@@ -34,6 +34,9 @@ export const isWildcard = (host: string): boolean => ["0.0.0.0", "::"].includes(
 export const isPrivate = (host: string): boolean =>
   ["private", "uniqueLocal", "linkLocal", "carrierGradeNat"].includes(rangeOf(host) ?? "");
 
+/** The wildcard address from which a peer can be reached. A name is taken for IPv4. */
+export const wildcardFor = (peer: string): string => (isIP(peer) === 6 ? "::" : "0.0.0.0");
+
 /** Whether a socket bound to `bound` receives what is sent to the local address `host`. */
 export function covers(bound: string, host: string): boolean {
   const [wide, narrow] = [canonicalHost(bound), canonicalHost(host)];

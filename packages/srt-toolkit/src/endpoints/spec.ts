@@ -1,12 +1,11 @@
 import { isIP } from "node:net";
-import type { Address, DestinationSpec, SourceSpec, SrtSpec } from "@patchbay/srt-engine";
+import type { Address, DestinationSpec, EndpointSpec, SourceSpec, SrtSpec } from "@patchbay/srt-engine";
 import type { Network } from "../interfaces/network.ts";
 import { FieldError } from "../tools/errors.ts";
-import { isLoopback, isMulticast, isWildcard } from "./hosts.ts";
+import { isLoopback, isMulticast, isWildcard, wildcardFor } from "./hosts.ts";
 import { groupOf } from "./roles.ts";
 import type { Endpoint, EndpointSettings } from "./schema.ts";
 
-export type EndpointSpec = SourceSpec | DestinationSpec;
 type Described = Pick<Endpoint, "id" | "settings">;
 
 /** Says in the engine's terms what a source is. Throws for an interface that the machine lacks. */
@@ -61,8 +60,7 @@ function srtSpec({ id, settings }: Described, network: Network): SrtSpec {
   };
   if (settings.mode === "caller") return { ...shared, ...dialling, mode: "caller", bind: from };
   // A rendezvous talks only to its peer, so it needs no narrower default than an address that reaches it.
-  const anyAddress = isIP(peer.host) === 6 ? "::" : "0.0.0.0";
-  const host = from.host ?? (isLoopback(peer.host) ? peer.host : anyAddress);
+  const host = from.host ?? (isLoopback(peer.host) ? peer.host : wildcardFor(peer.host));
   return { ...shared, ...dialling, mode: "rendezvous", bind: { host, port: from.port ?? peer.port } };
 }
 

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SourceSpec } from "@patchbay/srt-engine";
 import { type Tool, ToolError } from "@patchbay/tool-registry";
-import { Type } from "@sinclair/typebox";
 import { applyPatch } from "../endpoints/apply-patch.ts";
 import { hostAndPort } from "../endpoints/hosts.ts";
 import { tidyEndpoint } from "../endpoints/input.ts";
@@ -15,12 +14,12 @@ import { requireEndpoint, requireRoute } from "../routes/store.ts";
 import type { Services } from "../services.ts";
 import { isoTime } from "../time.ts";
 import { defineSrtTool } from "../tools/define-srt-tool.ts";
-import { Id, nullable, undescribed } from "../tools/fields.ts";
+import { Id, nullable, record, undescribed } from "../tools/fields.ts";
 import { type RawRecord, tidy, tidyArgument, tidyEach } from "../tools/raw-input.ts";
 import type { Prober } from "./prober.ts";
 
 const Unsaved = undescribed(
-  Type.Object({ ...SourceInput.properties, id: nullable(Id) }, { additionalProperties: false }),
+  record({ ...SourceInput.properties, id: nullable(Id) }),
   "A source's fields, as for create_source. A route with sources works too: its active or first one is probed.",
 );
 

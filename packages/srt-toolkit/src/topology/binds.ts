@@ -1,13 +1,11 @@
-import { isIP } from "node:net";
-import type { Address } from "@patchbay/srt-engine";
-import { covers, isMulticast } from "../endpoints/hosts.ts";
-import type { EndpointSpec } from "../endpoints/spec.ts";
+import type { Address, EndpointSpec } from "@patchbay/srt-engine";
+import { covers, isMulticast, wildcardFor } from "../endpoints/hosts.ts";
 
 /** The local port that an endpoint holds. One that only sends or dials holds none, unless it names one. */
 export function bindOf(spec: EndpointSpec): Address | undefined {
   const { host, port } = spec.bind ?? {};
   if (port === undefined) return undefined;
-  const anyAddress = "peer" in spec && isIP(spec.peer.host) === 6 ? "::" : "0.0.0.0";
+  const anyAddress = "peer" in spec ? wildcardFor(spec.peer.host) : "0.0.0.0";
   return { host: host ?? anyAddress, port };
 }
 

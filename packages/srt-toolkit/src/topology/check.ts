@@ -1,6 +1,7 @@
+import type { EndpointSpec } from "@patchbay/srt-engine";
 import { ToolError } from "@patchbay/tool-registry";
 import { type Endpoint, endpointLabel, isEnabled } from "../endpoints/schema.ts";
-import { type EndpointSpec, endpointSpec, trySpec } from "../endpoints/spec.ts";
+import { endpointSpec, trySpec } from "../endpoints/spec.ts";
 import { loadEndpoints } from "../endpoints/store.ts";
 import type { Network } from "../interfaces/network.ts";
 import { requireRoute } from "../routes/store.ts";

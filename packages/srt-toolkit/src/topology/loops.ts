@@ -1,6 +1,6 @@
+import type { EndpointSpec } from "@patchbay/srt-engine";
 import { canonicalHost, covers, isMulticast } from "../endpoints/hosts.ts";
 import type { Endpoint } from "../endpoints/schema.ts";
-import type { EndpointSpec } from "../endpoints/spec.ts";
 import type { Network } from "../interfaces/network.ts";
 import { bindOf } from "./binds.ts";
 
