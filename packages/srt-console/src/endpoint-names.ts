@@ -1,9 +1,9 @@
 import type { Endpoint, EndpointKind, Route } from "./api/types.ts";
 import { capitalised } from "./format.ts";
 
-/** An unnamed endpoint goes by its position, as it does in the gateway's findings and questions. */
+/** An unnamed endpoint goes by its position, counted from 1 as people do. */
 export const endpointName = (kind: EndpointKind, { name, position }: Endpoint) =>
-  name ?? `${capitalised(kind)} at position ${position}`;
+  name ?? `${capitalised(kind)} ${position + 1}`;
 
 export type NameOf = (endpointId: string | null | undefined) => string;
 
