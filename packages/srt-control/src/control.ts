@@ -34,6 +34,8 @@ export interface ControlOptions<Schema> extends CommandOptions<Schema> {
   nodeName?: string | undefined;
   /** Hears of each running route's takers, backups and picture, every second and at each change. */
   onCheckup?: (checkup: Checkup) => void;
+  /** When a route that has been on air lost its feed, while it lacks it, also across a restart. */
+  feedLostAt?: (routeId: string) => number | undefined;
 }
 
 export type Control = Awaited<ReturnType<typeof startControl>>;
@@ -77,6 +79,7 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
     slateProblem: slates.problemOf(view.route.id),
     picture: pictures.stateOf(view.route.id),
     baseline: recent.baseline(view.route.id),
+    feedLostAt: options.feedLostAt?.(view.route.id),
   });
   return {
     ...media,

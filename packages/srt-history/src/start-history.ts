@@ -121,6 +121,8 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     recordProbeFailure: recorder.recordProbeFailure.bind(recorder),
     /** Takes the state of a running route's endpoints and picture, whenever it may have changed. */
     recordCheckup: recording.recordCheckup,
+    /** When a route that has been on air lost its feed, while it lacks it. From memory. */
+    feedLostAt: (routeId: string) => recorder.outages.feedLostAt(routeId),
     /** A route's faults that are news and go on, from memory. */
     faultsOf: (routeId: string) => recorder.spans.allOpen(routeId).filter(({ cause }) => cause !== null),
     /** In a cluster: goes on with a route's history where its last node left it. Call it before the route starts. */

@@ -122,6 +122,7 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
         engine,
         audit: (trx, change) => writeAudit(trx, auditEntry(change)),
         onCheckup: history.recordCheckup,
+        feedLostAt: history.feedLostAt,
       }),
     );
 

@@ -28,7 +28,7 @@ function whyUnseen(node: Node | undefined): RouteSummary["findings"][number] {
     code: "no_node",
     summary: "No node runs the route.",
     evidence: node ? `${Named(node.name)} is down, and no other has taken it.` : "It has not been placed.",
-    fix: "Start one of its nodes, or add to its nodes. move_route says why a node cannot take it.",
+    fix: "Start one of its nodes, or add to its nodes. Try a move (move_route) to learn why a node cannot take it.",
   };
 }
 

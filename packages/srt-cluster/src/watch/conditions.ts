@@ -13,7 +13,7 @@ export function conditionsOf(node: Node, roster: Roster): Condition[] {
   ): Condition[] => [{ code, severity, message: `${Named(node.name)} ${problem}`, fix }];
   if (node.state !== "up") {
     const problem = node.state === "lost" ? "stopped answering." : "was shut down.";
-    const fix = "Start it again. If it is gone for good, call drain_node with mode forget.";
+    const fix = "Start it again. If it is gone for good, forget it (drain_node with mode forget).";
     return node.isDraining ? [] : about("node_down", "warning", problem, fix);
   }
   if ((roster.silentMs(node) ?? 0) > 2 * node.leaseMs) {

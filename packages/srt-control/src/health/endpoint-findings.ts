@@ -34,6 +34,8 @@ export interface EndpointEvidence {
   before: EndpointSnapshot | SourceSnapshot | undefined;
   /** Whether it is a source that is not the active one. */
   standby: boolean;
+  /** For the source of a route that was on air before it started again: when that ended. */
+  awaitedSince?: number | undefined;
   now: number;
 }
 
@@ -102,7 +104,7 @@ function stateFindings(evidence: EndpointEvidence): Finding[] {
     : refusals;
 }
 
-function whyNotFlowing({ endpoint, live, now }: EndpointEvidence): Finding | undefined {
+function whyNotFlowing({ endpoint, live, awaitedSince, now }: EndpointEvidence): Finding | undefined {
   const isSource = endpoint.direction === "source";
   const { state, problem, lastDataAt } = live;
   const { advice, connects } = linkType(endpoint.link.type);
@@ -149,6 +151,14 @@ function whyNotFlowing({ endpoint, live, now }: EndpointEvidence): Finding | und
     advice?.waiting ??
     "Give the other end its connect info (get_connect_info), and check that firewalls pass the UDP port.";
   if (!isSource) return { ...waiting, severity: "info", summary: "No receiver is connected.", fix };
+  if (!lastDataAt && awaitedSince !== undefined) {
+    return {
+      ...waiting,
+      summary: "Its feed has not come back.",
+      evidence: `The route was on air until ${duration(Math.max(0, now - awaitedSince))} ago, and has had no media since it started again.`,
+      fix: "Check that the encoder is still running, and have it send again: some do not by themselves. If the settings have changed since, give it the new ones (get_connect_info).",
+    };
+  }
   if (!lastDataAt) return { ...waiting, summary: "Nobody has connected yet.", fix };
   const check =
     "Check that the encoder is still running, and the network between. If the settings have changed since, give it the new ones (get_connect_info).";

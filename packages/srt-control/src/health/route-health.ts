@@ -12,6 +12,7 @@ import { endpointFindings } from "./endpoint-findings.ts";
 import { intakeRecord } from "./intake-findings.ts";
 import { pictureFindings, pictureRecord } from "./picture-findings.ts";
 import { isRefusal } from "./refusal-findings.ts";
+import { returnFindings } from "./return-findings.ts";
 import { routeFindings } from "./route-findings.ts";
 import { settingFindings } from "./setting-findings.ts";
 import { streamRecord } from "./stream-findings.ts";
@@ -23,11 +24,13 @@ export interface HealthView extends RouteView {
   plan: Plan;
   picture?: PictureState | undefined;
   slateProblem?: string | undefined;
+  /** When a route that has been on air lost its feed, while it lacks it. The engine forgets this at a restart. */
+  feedLostAt?: number | undefined;
 }
 
 const SEVERITIES = ["error", "warning", "info"];
 
-function liveFindings(endpoint: Endpoint, { live, baseline, plan }: HealthView): Finding[] {
+function liveFindings(endpoint: Endpoint, { live, baseline, plan, feedLostAt }: HealthView): Finding[] {
   const snapshot = liveEndpoint(live, endpoint.id);
   if (!live || !snapshot || live.status === "restarting" || live.setAside) return [];
   const standby = endpoint.direction === "source" && endpoint.id !== live.activeSourceId;
@@ -37,7 +40,9 @@ function liveFindings(endpoint: Endpoint, { live, baseline, plan }: HealthView):
   const stray =
     link && snapshot.unknownCallers?.find(({ streamId }) => !isIdOnPort(streamId, link, plan.placed));
   const own = link ? { ...snapshot, unknownCallers: stray ? [stray] : [] } : snapshot;
-  return endpointFindings({ endpoint, live: own, before, standby, now: Date.now() });
+  const isAwaited = endpoint.id === live.activeSourceId && !live.sources.some(({ lastDataAt }) => lastDataAt);
+  const awaitedSince = isAwaited ? feedLostAt : undefined;
+  return endpointFindings({ endpoint, live: own, before, standby, awaitedSince, now: Date.now() });
 }
 
 function endpointHealth(endpoint: Endpoint, view: HealthView) {
@@ -78,6 +83,7 @@ export function routeSummary(view: HealthView) {
       [
         ...liveFindings(endpoint, view),
         ...switchFindings(endpoint, view),
+        ...returnFindings(endpoint, view),
         ...settingFindings(endpoint, view),
       ].map((finding) => ({
         ...finding,
@@ -105,6 +111,8 @@ export function routeSummary(view: HealthView) {
 
 function verdict(live: RouteSnapshot | undefined, findings: Finding[]) {
   if (!live) return "stopped";
+  // Somebody put it there on purpose, and the takers have a picture.
+  if (live.injecting) return "degraded";
   if (live.status !== "processing") return "down";
   return findings.some(({ severity }) => severity !== "info") ? "degraded" : "ok";
 }

@@ -90,6 +90,6 @@ export function startMedia({ engine, plan, run, observe }: MediaOptions) {
       return signals.end(routeId);
     },
 
-    stop: () => Promise.all([prober.stop(), signals.stop()]),
+    stop: () => Promise.all([prober.stop(), signals.stop(), thumbnails.stop()]),
   };
 }

@@ -30,23 +30,28 @@ export interface Thumbnail {
 export class Thumbnails {
   readonly #engine: Engine;
   readonly #limit = pLimit(MAX_RUNNING);
-  readonly #recent = new Map<string, Promise<Thumbnail>>();
+  readonly #recent = new Map<string, { routeId: string; thumbnail: Promise<Thumbnail> }>();
+  readonly stop: () => void;
 
   constructor(engine: Engine) {
     this.#engine = engine;
+    // A picture from before an outage must not pass for one of the feed that came back.
+    this.stop = engine.subscribe((event) => {
+      if (event.type !== "status") return;
+      for (const [id, { routeId }] of this.#recent) if (routeId === event.routeId) this.#recent.delete(id);
+    });
   }
 
   take(routeId: string, sourceId: string): Promise<Thumbnail> {
     const recent = this.#recent.get(sourceId);
-    if (recent) return recent;
+    if (recent) return recent.thumbnail;
     if (this.#limit.pendingCount >= MAX_WAITING) {
       throw new ControlError("busy", "Too many pictures are being taken. Try again in a few seconds.");
     }
     const thumbnail = this.#limit(() => this.#decode(routeId, sourceId));
-    this.#recent.set(sourceId, thumbnail);
-    void Promise.allSettled([thumbnail]).then(() =>
-      setTimeout(() => this.#recent.delete(sourceId), FRESH_MS).unref(),
-    );
+    this.#recent.set(sourceId, { routeId, thumbnail });
+    const forget = () => this.#recent.get(sourceId)?.thumbnail === thumbnail && this.#recent.delete(sourceId);
+    void Promise.allSettled([thumbnail]).then(() => setTimeout(forget, FRESH_MS).unref());
     return thumbnail;
   }
 

@@ -7,7 +7,7 @@ import { type Condition, healthOf } from "../conditions/condition.ts";
 import type { Metrics } from "../metrics/metrics.ts";
 import { verifyToken } from "../token-access.ts";
 import { type ApiParts, apiRoutes } from "./api.ts";
-import { consoleRoutes } from "./console.ts";
+import { consoleRoutes, notFound } from "./console.ts";
 import { downloadRoutes } from "./downloads.ts";
 import { playbackRoutes } from "./playback.ts";
 
@@ -41,7 +41,7 @@ export function createApp(parts: AppParts): Hono<BearerEnv> {
   app.route("/api", apiRoutes(parts));
   app.route("/", consoleRoutes());
 
-  app.notFound((c) => c.json({ error: "Not found" }, 404));
+  app.notFound(notFound);
   app.onError((err, c) => {
     if (err instanceof ControlError) return c.json({ error: err.message }, 503);
     const path = c.req.path.replace(/^(\/play|\/recordings)\/.*/s, "$1");

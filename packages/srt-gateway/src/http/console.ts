@@ -10,7 +10,9 @@ const FILES = join(
   dirname(createRequire(import.meta.url).resolve("@patchbay/srt-console/package.json")),
   "dist",
 );
-const PAGES = ["/", "/routes/*", "/settings/*"];
+const PAGES = ["/", "/routes/*", "/recordings", "/availability", "/nodes", "/settings/*"];
+/** Only programs go here, and they get JSON whatever they accept. */
+const FOR_PROGRAMS = /^\/(api|mcp|assets|play|\.well-known)(\/|$)/;
 
 export const strictHeaders = secureHeaders({
   contentSecurityPolicy: {
@@ -42,6 +44,17 @@ export async function consolePage(c: Context, file: "index.html" | "play.html") 
   const page = await readFile(join(FILES, file), "utf8");
   c.header("Cache-Control", "no-store");
   return c.html(page.replace("{{nonce}}", c.get("secureHeadersNonce") ?? ""));
+}
+
+/** A browser that opens an unknown address gets the console, which says so. */
+export async function notFound(c: Context): Promise<Response> {
+  const isBrowsing = c.req.method === "GET" && c.req.header("accept")?.includes("text/html");
+  if (!isBrowsing || FOR_PROGRAMS.test(c.req.path)) return c.json({ error: "Not found" }, 404);
+  await strictHeaders(c, async () => {
+    c.status(404);
+    c.res = await consolePage(c, "index.html");
+  });
+  return c.res;
 }
 
 /** The web console's files. They are public: all that it shows comes from `/api`, under the login. */

@@ -30,12 +30,14 @@ export type NewEvent = Omit<EventRow, "id" | "details_json"> & {
   details: Partial<SwitchDetails> & { cause?: string };
 };
 
+const ENDING_SEVERITIES = { shut_down: "warning", crashed: "error" } as const;
+
 export function statusEvent(change: StatusChange): NewEvent {
   return {
     route_id: change.routeId,
     at: change.at,
     event_type: "route_status_change",
-    severity: "info",
+    severity: change.gatewayDown ? ENDING_SEVERITIES[change.gatewayDown] : "info",
     message: "Route status changed",
     source_id: change.sourceId,
     reason: change.gatewayDown ? "gateway_down" : null,

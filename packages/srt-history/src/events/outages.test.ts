@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Outages } from "./outages.ts";
 
-/** Plays one status a second, and returns the second at which each outage began and ended, and how. */
-function outagesOf(statuses) {
+/** Plays one status a second. */
+function play(statuses) {
   const saved = new Map();
   const outages = new Outages({ save: (outage) => saved.set(outage.at, outage), tell() {} });
   let from = "stopped";
@@ -12,7 +12,12 @@ function outagesOf(statuses) {
     if (to !== from) outages.follow({ at: at * 1000, routeId: "r", from, to, cause: null, gatewayDown });
     from = to;
   }
-  return Array.from(saved.values(), ({ at, ended_at, ended_by }) => [
+  return { saved, outages };
+}
+
+/** The second at which each outage began and ended, and how. */
+function outagesOf(statuses) {
+  return Array.from(play(statuses).saved.values(), ({ at, ended_at, ended_by }) => [
     at / 1000,
     ended_at && ended_at / 1000,
     ended_by,
@@ -34,6 +39,17 @@ test.each([
   ["failed starting processing", [[0, 2, "recovered"]]],
 ])("%s", (statuses, expected) => {
   expect(outagesOf(statuses)).toEqual(expected);
+});
+
+test.each([
+  ["starting", undefined],
+  ["failed starting", undefined],
+  ["starting processing down starting", 2000],
+  ["starting processing starting", 2000],
+  ["starting processing stopped stopped stopped starting", 2000],
+  ["starting processing down starting processing", undefined],
+])("after %s, the feed has been lost since %s", (statuses, since) => {
+  expect(play(statuses).outages.feedLostAt("r")).toBe(since);
 });
 
 test.each([

@@ -19,6 +19,8 @@ interface Outage {
   since: number;
   cause: string;
   expected: boolean;
+  /** It began with a failure of a route that was not on air. */
+  hadNoFeed?: boolean;
 }
 
 /** What a stop interrupted. `startedAt` is set while a start waits for the feed to return. */
@@ -63,6 +65,13 @@ export class Outages {
     const outage = { row, since: row.at + row.on_air_ms, cause: row.cause, expected: true };
     this.#latest.set(row.route_id, outage);
     this.#tellOffAir(outage, toldElsewhere && { toldElsewhere });
+  }
+
+  /** When a route that has been on air lost its feed, while it lacks it. */
+  feedLostAt(routeId: string): number | undefined {
+    const [outage, stop] = [this.#latest.get(routeId), this.#lastStops.get(routeId)];
+    if (outage?.row.ended_at === null) return outage.hadNoFeed ? undefined : outage.since;
+    return stop?.wasOnAir ? stop.at : undefined;
   }
 
   follow(change: StatusChange): void {
@@ -190,7 +199,8 @@ export class Outages {
     const last = latest?.row;
     const at = Math.max(startOf(change), last?.ended_at ?? 0);
     const cause = causeOf(change);
-    const begun = { since: at, cause, expected: to === "starting" || gatewayDown === "shut_down" };
+    const expected = to === "starting" || gatewayDown === "shut_down";
+    const begun = { since: at, cause, expected, hadNoFeed: from !== "processing" };
     const ongoing = { ended_at: null, ended_by: null };
     const allowed = this.#limit.spend(routeId);
     // Past the flood limit the last outage is reopened, which keeps the count and the time off air exact.

@@ -29,13 +29,13 @@ export function worstOfMany(routes: Measured): Measured {
     .map((route) => ({ ...route, destinations: route.destinations.slice(0, most) }));
 }
 
-export function withNames(routes: Measured, nameOf: NameOf) {
+export function withNames(routes: Measured, nameOf: NameOf, bytes = MOST.bytes) {
   const named = routes.map(({ route_id, destinations, ...route }) => {
     const record = { route_id, route_name: nameOf(route_id), ...route };
     const all = destinations.map((one) => ({ ...one, destination_name: nameOf(one.destination_id) }));
-    return { ...record, destinations: firstThatFit(all, MOST.bytes - 2 * bytesOf(record)) };
+    return { ...record, destinations: firstThatFit(all, bytes - 2 * bytesOf(record)) };
   });
-  return firstThatFit(named, MOST.bytes);
+  return firstThatFit(named, bytes);
 }
 
 /** One line for each of the worst routes. */

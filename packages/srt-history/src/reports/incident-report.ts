@@ -23,7 +23,7 @@ const LINES_SHOWN = 30;
 
 type ReportArgs = RangeArgs & {
   route_id?: string;
-  type?: "outage" | "fault" | "switch" | "change" | "gateway";
+  type?: "outage" | "fault" | "switch" | "change" | "gateway" | "availability";
   limit?: number;
 };
 
@@ -36,7 +36,7 @@ export async function incidentReport(records: Records, args: ReportArgs) {
   const subject = query.routeId
     ? `"${brief(await recordedRouteName(records, query.routeId))}"`
     : "All routes";
-  const whole = await buildReport(records, query, args.type);
+  const whole = await buildReport(records, query, args);
   // The text tells some of the entries again.
   const room = RESULT_BYTES - bytesOf([describe(subject, whole), whole.availability]);
   const timeline =
@@ -49,7 +49,8 @@ export async function incidentReport(records: Records, args: ReportArgs) {
   return { data, text: describe(subject, data) };
 }
 
-async function buildReport(records: Records, query: IncidentQuery, type: string | undefined) {
+async function buildReport(records: Records, query: IncidentQuery, args: ReportArgs) {
+  const { type } = args;
   const { db, names } = records;
   const { range, routeId, limit } = query;
   const limitOf = (wanted: string) => (type === undefined || type === wanted ? limit : 0);
@@ -71,7 +72,9 @@ async function buildReport(records: Records, query: IncidentQuery, type: string 
     offset: 0,
   });
   const measured = availabilityRecords(times, [{ from: range.from, to: Math.min(range.to, Date.now()) }]);
-  const shown = worstOfMany(measured);
+  // A spreadsheet needs every destination, however long the list.
+  const wholeRoutes = type === "availability" ? Math.max(args.limit ?? 0, 0) : 0;
+  const shown = wholeRoutes ? measured.slice(0, wholeRoutes) : worstOfMany(measured);
   const changes = audit.rows.map(({ details_json, ...row }) => ({
     ...row,
     details: JSON.parse(details_json),
@@ -112,7 +115,7 @@ async function buildReport(records: Records, query: IncidentQuery, type: string 
       changes: audit.total,
       routes_in_service: measured.length,
     },
-    availability: withNames(shown, nameOf),
+    availability: withNames(shown, nameOf, wholeRoutes ? Number.POSITIVE_INFINITY : undefined),
     timeline,
     meta: { ...rangeMeta(range), route_id: routeId, type: type ?? null, limit, total, ...warningOf(records) },
   };

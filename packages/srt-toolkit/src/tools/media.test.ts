@@ -49,6 +49,7 @@ test("a test signal reaches the destinations, and gives way to a real source", a
     { codec_name: "aac" },
   ]);
   expect(await signalling()).toBe(true);
+  expect((await data("get_fleet_health")).counts).toMatchObject({ down: 0, degraded: 1 });
   await data("stop_test_signal", { route_id });
   await expect.poll(signalling).toBe(false);
 

@@ -55,7 +55,7 @@ function unknownCallerFindings({ live, direction, now }: LiveState): Finding[] {
       code: "unknown_stream_id",
       severity: "warning",
       summary: `A caller on its port was refused: ${describeRefusal("unknown_stream_id")}.`,
-      evidence: `The last one came from ${latest.address}, ${duration(now - latest.at)} ago. get_fleet_health lists them.`,
+      evidence: `The last one came from ${latest.address}, ${duration(now - latest.at)} ago. The gateway keeps a list of them (get_fleet_health).`,
       fix: "If that caller belongs here, give it this endpoint's stream id (get_connect_info).",
     },
   ];

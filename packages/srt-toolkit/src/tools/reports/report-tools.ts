@@ -22,6 +22,7 @@ export const reportTools = (history: History) => [
             Type.Literal("switch"),
             Type.Literal("change"),
             Type.Literal("gateway"),
+            Type.Literal("availability"),
           ],
           {
             description: "List only these entries",
