@@ -34,11 +34,13 @@ export {
   type RouteSettings,
   requireEndpoint,
 } from "./model/route.ts";
+export type { Schedule } from "./model/schedule.ts";
 export { activeSourceId, endpointState, type RouteView } from "./model/view.ts";
 export { canonicalHost, hostAndPort, tidyHost } from "./network/hosts.ts";
 export { Network } from "./network/network.ts";
 export { listSystemInterfaces } from "./network/system.ts";
 export type { ListedRecording } from "./recordings/recordings.ts";
+export { readSchedule } from "./schedule/read.ts";
 export { findRouteId } from "./store/load.ts";
 export { migrateControl } from "./store/migrate.ts";
 export { type CatalogEntry, catalogVersion, listBinds, loadCatalog } from "./stored.ts";

@@ -2,6 +2,7 @@ import type { FailoverSpec } from "@patchbay/srt-engine";
 import { isoSeconds } from "@patchbay/wording";
 import { found } from "./control-error.ts";
 import type { Link } from "./link.ts";
+import type { Schedule, ScheduleMark } from "./schedule.ts";
 
 export const MAX_ENDPOINTS = { source: 16, destination: 1000 };
 export const DIRECTIONS = ["source", "destination"] as const;
@@ -51,6 +52,8 @@ export interface RouteSettings {
   tags: string[];
   /** In a cluster, the nodes that may run it, best first. Any may when there are none. */
   nodes?: string[] | undefined;
+  /** When it starts and stops by itself. */
+  schedule?: Schedule | undefined;
   annotations?: Annotations;
 }
 
@@ -85,6 +88,8 @@ export interface Route extends RouteSettings {
   endpoints: Endpoint[];
   /** The SHA-256 of the still that is stored for its slate. */
   slateImage?: string;
+  /** Kept by the command path, for a route with a schedule. */
+  scheduleMark?: ScheduleMark | undefined;
   wanted: WantedState;
   choice: Choice;
   createdAt: string;

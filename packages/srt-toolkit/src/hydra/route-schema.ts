@@ -3,6 +3,7 @@ import { MERGE_WINDOW_RANGE_MS } from "@patchbay/srt-engine";
 import { Type } from "@sinclair/typebox";
 import { Label, nullable, oneOf, record, undescribed } from "../define/fields.ts";
 import { ENDPOINT_INPUTS } from "./endpoint-schema.ts";
+import { SCHEDULE_HELP, ScheduleField } from "./schedule.ts";
 
 const Milliseconds = Type.Integer({ minimum: 0, maximum: 86_400_000 });
 
@@ -29,6 +30,7 @@ export const RouteFields = record({
   alias: nullable(Label, "Label only."),
   node: nullable(Label, "Label only."),
   nodes: nullable(Type.Array(Label, { maxItems: 100 }), "Cluster nodes that may run it, best first."),
+  schedule: nullable(ScheduleField, SCHEDULE_HELP),
   tags: nullable(Type.Array(Label, { maxItems: 100 }), "Names; replaces the set."),
 });
 

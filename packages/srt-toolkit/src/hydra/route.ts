@@ -29,11 +29,12 @@ import { applyPatch } from "./endpoint-patch.ts";
 import { ENDPOINT_INPUTS } from "./endpoint-schema.ts";
 import { assertCurrent, nulls, readUpdate, type Settings, withoutNulls } from "./patch.ts";
 import { type NewRouteInput, RouteFields, type RouteUpdate } from "./route-schema.ts";
+import { flatSchedule, scheduleOf, tidySchedule } from "./schedule.ts";
 
 type FlatRoute = Settings<Static<typeof RouteFields>>;
 
 const SERVER_SET =
-  "id route_id created_at status schema_status active_source_id last_switch_reason last_switch_at started_at stopped_at destinations_total placed_on".split(
+  "id route_id created_at status schema_status active_source_id last_switch_reason last_switch_at started_at stopped_at destinations_total placed_on schedule_status".split(
     " ",
   );
 
@@ -52,6 +53,7 @@ export function flatRoute({ name, startAtBoot, failover, tags, annotations, ...r
     slate: route.slate ?? "off",
     watch_picture: route.watchPicture ?? false,
     nodes: route.nodes ?? [],
+    ...(route.schedule && { schedule: flatSchedule(route.schedule) }),
     tags,
   };
 }
@@ -63,13 +65,14 @@ const tidyNodes = (names: string[]) => [
   ...new Set(names.flatMap((name) => name.toLowerCase().match(/[^\s,]+/g) ?? [])),
 ];
 
-function settingsOf(given: FlatRoute): RouteSettings {
+function settingsOf(given: FlatRoute, stored?: RouteSettings): RouteSettings {
   const {
     name,
     enabled,
     protected: isProtected,
     tags,
     nodes,
+    schedule,
     splice,
     slate,
     watch_picture: watchPicture,
@@ -95,6 +98,7 @@ function settingsOf(given: FlatRoute): RouteSettings {
     watchPicture,
     tags,
     nodes: nodes.length > 0 ? tidyNodes(nodes) : undefined,
+    schedule: schedule && scheduleOf(schedule, stored?.schedule),
     annotations: { inert },
   };
 }
@@ -106,7 +110,7 @@ export function routeRecord(view: RouteView, bytes = RESULT_BYTES) {
   const sources = endpointRecords("source", view);
   const all = endpointRecords("destination", view);
   const { data: destinations } = pageOf(all, asIs, {}, { bytes: bytes - bytesOf(sources) });
-  const { nodes, ...flat } = { ...nulls(RouteFields.properties), ...flatRoute(route) };
+  const { nodes, schedule, ...flat } = { ...nulls(RouteFields.properties), ...flatRoute(route) };
   return {
     id: route.id,
     ...flat,
@@ -118,6 +122,7 @@ export function routeRecord(view: RouteView, bytes = RESULT_BYTES) {
     started_at: route.wanted.startedAt,
     stopped_at: route.wanted.stoppedAt,
     ...((view.node !== undefined || nodes.length > 0) && { nodes }),
+    ...(schedule && { schedule }),
     ...(view.node !== undefined && { placed_on: view.node }),
     source: null,
     sources,
@@ -130,6 +135,7 @@ export function routeRecord(view: RouteView, bytes = RESULT_BYTES) {
 
 /** Drops what the server sets, so that a route that was read can be written back. */
 export function tidyRoute({ gst_debug, ...route }: RawRecord): RawRecord {
+  if (route.schedule) route.schedule = tidySchedule(route.schedule);
   const gstDebug = route.gstDebug ?? gst_debug;
   const unused = Object.keys(route.source || {}).length > 0 ? [] : ["source"];
   return blanksAsNull(
@@ -207,7 +213,7 @@ export function applyRoutePatch(view: RouteView, update: Static<typeof RouteUpda
     stored: flatRoute(route),
     defaults: FLAT_DEFAULTS,
   });
-  return { settings: settingsOf(merged), notes };
+  return { settings: settingsOf(merged, route), notes };
 }
 
 const CHECKS = {
