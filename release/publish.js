@@ -3,9 +3,12 @@ import { join } from "node:path";
 import { fail, ROOT, run } from "../scripts/setup/run.js";
 import { build } from "../scripts/setup/workspace.js";
 
-const { GITHUB_SERVER_URL, GITHUB_REPOSITORY } = process.env;
-if (!GITHUB_SERVER_URL || !GITHUB_REPOSITORY) {
-  fail("Only the release workflow publishes. To try a release here, run: npm run release:rehearse");
+const { GITHUB_SERVER_URL = "https://github.com", GITHUB_REPOSITORY = process.argv[2] } = process.env;
+if (!/^[\w.-]+\/[\w.-]+$/.test(GITHUB_REPOSITORY ?? "")) {
+  fail(
+    "The release workflow publishes. For a package's first publish, run: npm run release:publish -- OWNER/REPOSITORY\n" +
+      "To try a release here, run: npm run release:rehearse",
+  );
 }
 
 build();

@@ -9,8 +9,8 @@ import { sh } from "./support/shell.ts";
 
 const WORKFLOW_ENV = { GITHUB_SERVER_URL: "https://git.example", GITHUB_REPOSITORY: "rehearsal/patchbay" };
 
-/** Does what the release workflow does, but for provenance, and returns what it published. */
-async function release(repository, registry) {
+/** Does what the release workflow does, or a maintainer's first publish, and returns what it published. */
+async function release(repository, registry, { byHand = false } = {}) {
   await sh(repository, 'npm run release:version; git add --all; git commit --allow-empty -m "Version"');
   const { packages: locked } = readJson(repository, "package-lock.json");
   for (const name of PACKAGES) {
@@ -19,9 +19,11 @@ async function release(repository, registry) {
     expect(Object.keys(publishConfig).join(), `${name} must name no registry`).not.toContain("registry");
   }
 
-  const env = { ...registry.publisherEnv, ...WORKFLOW_ENV };
+  const env = { ...registry.publisherEnv, ...(!byHand && WORKFLOW_ENV) };
   expect(await sh(repository, "npm config get @patchbay:registry", { env })).toBe(registry.url);
-  await sh(repository, "npm run release:publish; git checkout .", { env });
+  await sh(repository, `npm run release:publish ${byHand ? "-- rehearsal/patchbay" : ""}; git checkout .`, {
+    env,
+  });
   const published = (await sh(repository, "git tag --points-at HEAD")).split("\n");
   console.log(`Published to ${registry.url}\n  ${published.join("\n  ")}`);
   return published;
@@ -33,7 +35,7 @@ test("a release reaches a registry, installs from it, and can be followed by one
   await sh(repository, "npm ci");
   expect(existsSync(join(repository, "dist")), "only an install from git builds the root").toBe(false);
 
-  expect(await release(repository, registry)).toEqual(PACKAGES.map(tagOf).sort());
+  expect(await release(repository, registry, { byHand: true })).toEqual(PACKAGES.map(tagOf).sort());
 
   const example = temporaryFolder();
   cpSync(join(repository, "examples/todo-stdio"), example, { recursive: true });

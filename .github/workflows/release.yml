@@ -19,7 +19,7 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
-      # Signs the provenance.
+      # npm takes this in place of a token, and signs the provenance with it.
       id-token: write
     steps:
       - uses: actions/checkout@v5
@@ -27,6 +27,8 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
+      # Trusted publishing needs npm 11.5.1.
+      - run: npm install --global npm@11
       - run: npm ci --ignore-scripts
       # With changesets pending, this opens a pull request that versions them. Once that is merged, it publishes.
       - uses: changesets/action@v1
@@ -37,5 +39,3 @@ jobs:
           commit: Version the packages
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: "true"

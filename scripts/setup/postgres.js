@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { HOMEBREW_PREFIXES } from "./homebrew.js";
 import { ROOT } from "./run.js";
 
 const newestIn = (folder) =>
@@ -14,8 +15,7 @@ export function findPostgres() {
   const versioned = [
     join(ROOT, ".tools/usr/lib/postgresql"),
     "/usr/lib/postgresql",
-    "/opt/homebrew/opt",
-    "/usr/local/opt",
+    ...HOMEBREW_PREFIXES.map((prefix) => `${prefix}/opt`),
   ];
   return [...process.env.PATH.split(delimiter), ...versioned.flatMap(newestIn)].find((folder) =>
     ["initdb", "postgres"].every((program) => existsSync(join(folder, program))),

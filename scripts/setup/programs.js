@@ -1,23 +1,21 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { FFMPEG } from "./ffmpeg.js";
+import { LIBSRT } from "./libsrt.js";
 import { POSTGRES } from "./postgres.js";
 import { NGINX_RTMP } from "./rtmp-servers.js";
 import { isOnPath } from "./run.js";
 
-function hasLibsrt() {
-  if (process.platform === "darwin") {
-    return ["/opt/homebrew", "/usr/local"].some((prefix) => existsSync(`${prefix}/lib/libsrt.dylib`));
-  }
-  const { stdout } = spawnSync("/sbin/ldconfig", ["-p"], { encoding: "utf8" });
-  return /libsrt(-gnutls)?\.so\.1\.5/.test(stdout ?? "");
+const MAC_CHROMIUM = "/Applications/Chromium.app/Contents/MacOS/Chromium";
+
+function hasChromium() {
+  if (existsSync(MAC_CHROMIUM)) process.env.CHROMIUM ||= MAC_CHROMIUM;
+  return Boolean(process.env.CHROMIUM) || isOnPath("chromium");
 }
 
 const program = (name, packages) => ({ name, isPresent: () => isOnPath(name), ...packages });
 
-export const GATEWAY_PROGRAMS = [
-  { name: "libsrt", isPresent: hasLibsrt, apt: ["libsrt1.5-openssl"], brew: ["srt"] },
-  program("ffmpeg", { apt: ["ffmpeg"], brew: ["ffmpeg"] }),
-];
+export const GATEWAY_PROGRAMS = [LIBSRT, FFMPEG];
 
 /** `unpack` marks a package that brings a system service: apt unpacks it rather than installing it, and installs its `libraries`. */
 export const TEST_PROGRAMS = [
@@ -31,9 +29,10 @@ export const TEST_PROGRAMS = [
   },
   {
     name: "Chromium (CHROMIUM may name its path)",
-    isPresent: () => Boolean(process.env.CHROMIUM) || isOnPath("chromium"),
+    isPresent: hasChromium,
     apt: ["chromium"],
-    brew: ["chromium"],
+    // Homebrew has disabled its `chromium` cask.
+    brew: ["ungoogled-chromium"],
   },
   program("victoria-metrics", { apt: ["victoria-metrics"], brew: ["victoriametrics"], unpack: true }),
   program("promtool", { apt: ["prometheus"], brew: ["prometheus"], unpack: true }),

@@ -26,6 +26,10 @@ export function installPrograms(programs) {
         `\n  brew install ${packagesOf(missing, "brew").join(" ")}`,
     );
   }
+  // Asking again also puts on the PATH what its package does not.
+  const stillMissing = missing.filter((program) => !program.isPresent()).map((program) => program.name);
+  if (stillMissing.length > 0)
+    fail(`The install ended well, yet this is missing: ${stillMissing.join(", ")}.`);
 }
 
 function installWithHomebrew(programs) {
@@ -43,6 +47,8 @@ function installWithApt(programs) {
   };
   // Unpacking needs no root, and may well work with the package lists as they are.
   run([...sudo, "apt-get", "update", "-qq"], options);
+  const obstacle = programs.map((program) => program.whyAptCannot?.()).find(Boolean);
+  if (obstacle) fail(obstacle);
   const toInstall = [
     ...new Set(programs.flatMap((program) => (program.unpack ? missingLibraries(program) : program.apt))),
   ];

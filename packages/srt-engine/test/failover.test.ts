@@ -191,7 +191,7 @@ describe.concurrent("failover", () => {
     const primary = encoder(a, "testsrc2=size=320x180");
     await route.reaches("a", "flowing");
     encoder(b, "color=white:size=320x180");
-    const decode = `-v error -analyzeduration 700000 -i srt://127.0.0.1:${output} -an -vsync passthrough -s 1x1`;
+    const decode = `-v error -analyzeduration 700000 -i srt://127.0.0.1:${output} -an -fps_mode passthrough -s 1x1`;
     const decoder = rig.program(
       "ffmpeg",
       `${decode} -pix_fmt gray -flush_packets 1 -f rawvideo -`.split(" "),

@@ -40,20 +40,25 @@ describe.concurrent("in a network of its own", () => {
   });
 
   test.for([
-    ["232.1.1.1", "10.0.0.1", "10.0.0.2"],
-    ["ff3e::8000:1", "fd00::1", "fd00::2"],
-  ])("a source of %s hears only the senders that it names", async ([group, first, second], { expect }) => {
-    const heard = [
-      `group from ${second}`,
-      `group from ${first}`,
-      `group from ${second}`,
-      `unicast from ${second}`,
-    ];
-    expect(await isolated("senders", group, first, second)).toEqual({
-      heard: heard.map((text) => [text]),
-      joins: 1,
-    });
-  });
+    ["232.1.1.1", "name", "10.0.0.1", "10.0.0.2"],
+    ["232.1.1.1", "route", "10.0.0.1", "10.0.0.2"],
+    ["ff3e::8000:1", "name", "fd00::1", "fd00::2"],
+    ["ff3e::8000:1", "route", "fd00::1", "fd00::2"],
+  ])(
+    "a source of %s, its interface chosen by %s, hears only the senders that it names",
+    async ([group, chosenBy, first, second], { expect }) => {
+      const heard = [
+        `group from ${second}`,
+        `group from ${first}`,
+        `group from ${second}`,
+        `unicast from ${second}`,
+      ];
+      expect(await isolated("senders", group, first, second, chosenBy)).toEqual({
+        heard: heard.map((text) => [text]),
+        joins: 1,
+      });
+    },
+  );
 
   test("TOS and TTL are on the wire", async ({ expect }) => {
     expect(await isolated("marks")).toEqual({ udp4: [0xb8, 7], rtp6: [0xb8, 7], many: [0x20, 9] });

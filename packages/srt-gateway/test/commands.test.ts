@@ -96,9 +96,10 @@ describe("doctor", () => {
       join(parent, "new"),
     ]);
     expect(code).toBe(0);
-    for (const subject of ["libsrt", "ffmpeg", "HTTP port", "Media ports", "Data folder", "Database"]) {
+    for (const subject of ["ffmpeg", "HTTP port", "Media ports", "Data folder", "Database"]) {
       expect(stdout).toContain(`ok    ${subject}: `);
     }
+    expect(stdout).toMatch(/^(ok|warn) +libsrt: version 1\.5/);
     expect(readdirSync(parent)).toEqual([]);
   });
 
@@ -125,7 +126,7 @@ describe("doctor", () => {
     chmodSync(gateway.dataDir, 0o755);
     const { code, stdout } = await doctor({ PATH: temporaryFolder(), PATCHBAY_LIBSRT: "missing.so" });
     expect(code).toBe(1);
-    expect(stdout).toMatch(/FAIL {2}libsrt: .*\n +Fix: .*install \S*srt/);
+    expect(stdout).toMatch(/FAIL {2}libsrt: .*\n +Fix: .*Set PATCHBAY_LIBSRT/);
     expect(stdout).toMatch(/FAIL {2}ffmpeg: .*not on the PATH.*\n +Fix: .*install ffmpeg/);
     expect(stdout).toMatch(/FAIL {2}HTTP port: .*another program.*\n +Fix: .*--port/);
     expect(stdout).toMatch(

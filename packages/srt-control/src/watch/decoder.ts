@@ -34,7 +34,7 @@ function argumentsFor({ tracks: { video, audio }, mode }: Job): string[] {
   // With a larger probe it would wait for the tables of programs that the sieve leaves out.
   const input = `-v error -probesize 32768 -threads 1 -filter_threads 1${MODES[mode].input}`;
   // Single pixels and no average of them, which would take out the noise that shows a camera to be live.
-  const picture = `-map i:${video} -vsync passthrough -vf ${filter}scale=${width}:${height}:flags=neighbor,format=gray -threads 1${output} -f rawvideo pipe:1`;
+  const picture = `-map i:${video} -fps_mode passthrough -vf ${filter}scale=${width}:${height}:flags=neighbor,format=gray -threads 1${output} -f rawvideo pipe:1`;
   const sound = audio.map(
     (pid, index) => `-map i:${pid} -ar 8000 -flush_packets 0 -f s16le pipe:${FIRST_AUDIO_FD + index}`,
   );

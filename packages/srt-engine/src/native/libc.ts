@@ -67,17 +67,21 @@ export const IP_OPTION = {
   6: { tos: [IPV6, pick(67, 36)], hops: [IPV6, pick(16, 4)] },
 } as const;
 
-const bySender = (level: number) =>
-  ({ joinSender: [level, pick(46, 82)], block: [level, pick(43, 84)] }) as const;
-
 export const MULTICAST_OPTION = {
-  4: { interface: [IP, pick(32, 9)], hops: [IP, pick(33, 10)], join: [IP, pick(35, 12)], ...bySender(IP) },
-  6: {
-    interface: [IPV6, pick(17, 9)],
-    hops: [IPV6, pick(18, 10)],
-    join: [IPV6, pick(20, 12)],
-    ...bySender(IPV6),
-  },
+  4: { interface: [IP, pick(32, 9)], hops: [IP, pick(33, 10)] },
+  6: { interface: [IPV6, pick(17, 9)], hops: [IPV6, pick(18, 10)] },
+} as const;
+
+const byIndex = (level: number) =>
+  ({ join: [level, pick(42, 80)], joinSender: [level, pick(46, 82)], block: [level, pick(43, 84)] }) as const;
+
+/** RFC 3678's options, which name an interface by its index. macOS refuses them an index of 0. */
+export const MEMBERSHIP_BY_INDEX = { 4: byIndex(IP), 6: byIndex(IPV6) } as const;
+
+/** The older options, with which the routing table picks the interface. */
+export const MEMBERSHIP_BY_ROUTE = {
+  4: { join: [IP, pick(35, 12)], joinSender: [IP, pick(39, 70)], block: [IP, pick(38, 72)] },
+  6: { join: [IPV6, pick(20, 12)] },
 } as const;
 
 /** The error of the system call that has just failed, with Node's `code`. */

@@ -13,6 +13,8 @@ export interface EngineHost {
   serve(channel: Channel): () => void;
   /** For when no process is served, or it hangs: one that is hears of these changes only as events. */
   routes: Pick<Engine, "pid" | "isUp" | "specs" | "setRoute" | "removeRoute">;
+  /** Whether a source is on air on any route. */
+  isOnAir(): boolean;
   /** Resolves, with the reason, if the engine has died and an upgrade keeps this process from starting another. */
   outdated: Promise<string>;
   stop(): Promise<void>;
@@ -75,5 +77,7 @@ export async function hostEngine({ logger }: EngineOptions): Promise<EngineHost>
     setRoute: (spec) => supervisor.call("setRoute", spec),
     removeRoute: (routeId) => supervisor.call("removeRoute", routeId),
   };
-  return { serve, routes, outdated, stop: () => supervisor.stop() };
+  const isOnAir = () =>
+    [...supervisor.welcome().snapshots.values()].some(({ status }) => status === "processing");
+  return { serve, routes, isOnAir, outdated, stop: () => supervisor.stop() };
 }

@@ -13,9 +13,13 @@ const run = async (line) =>
 
 export const datagramScenarios = ({ engine, hear, local, send, until }) => ({
   /** Who is heard of two senders to one group, and what the kernel was asked for. */
-  async senders(group, first, second) {
+  async senders(group, first, second, chosenBy) {
     execSync(`ip addr add ${second} dev red ${group.includes(":") ? "nodad" : ""}`);
-    const on = { bind: { host: group, port: 5000 }, multicastInterface: "red" };
+    if (chosenBy === "route") execSync(`ip route add ${group} dev red table local`);
+    const on = {
+      bind: { host: group, port: 5000 },
+      multicastInterface: chosenBy === "name" ? "red" : undefined,
+    };
     const heard = [await hear({ ...on, senders: [second] })];
     const filters = readFileSync(`/proc/net/mcfilter${group.includes(":") ? 6 : ""}`, "utf8");
     heard.push(await hear({ ...on, senders: [first] }), await hear({ ...on, blockedSenders: [first] }));

@@ -1,7 +1,13 @@
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeStreams, freeTcpPort, startProgram, temporaryFolder } from "@patchbay/test-support";
+import {
+  decodeStreams,
+  ffmpegWith,
+  freeTcpPort,
+  startProgram,
+  temporaryFolder,
+} from "@patchbay/test-support";
 import { shellWord } from "@patchbay/wording";
 import { expect, test } from "vitest";
 import { CLI, childrenOf, environment, patchbay, serve, stillAlive } from "../../test/command.ts";
@@ -133,4 +139,15 @@ test("not even the demo's encoder outlives a SIGKILL", async () => {
   const { demo, children } = await startDemo();
   demo.process.kill("SIGKILL");
   await expect.poll(() => stillAlive(children)).toEqual([]);
+});
+
+test("--demo claims no stream when ffmpeg has no SRT, or cannot send", async () => {
+  const demoWith = (change) => patchbay(["serve", "--demo", "--port", "0"], { PATH: ffmpegWith(change) });
+  const [withoutSrt, broken] = await Promise.all([
+    demoWith({ without: ["srt"] }),
+    demoWith({ encodingFails: "No such encoder" }),
+  ]);
+  const refusal = (why) => ({ code: 1, stdout: "", stderr: expect.stringMatching(why) });
+  expect(withoutSrt).toEqual(refusal(/The demo needs ffmpeg: this build lacks srt.*Fix: .*install ffmpeg/));
+  expect(broken).toEqual(refusal(/did not get on air. ffmpeg said: No such encoder/));
 });

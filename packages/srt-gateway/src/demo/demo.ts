@@ -1,6 +1,6 @@
 import { type SrtToolkit, scopesFor } from "@patchbay/srt-toolkit";
 import type { TokenStore } from "@patchbay/tokens";
-import { checkFfmpeg } from "../doctor/programs.ts";
+import { checkFfmpeg } from "../doctor/ffmpeg.ts";
 import type { GatewayOptions } from "../gateway-options.ts";
 import { DEFAULT_HOST, dialHost } from "../http/urls.ts";
 import { tryUdpPort } from "../udp-port.ts";
@@ -18,7 +18,7 @@ export async function createDemo(
   options: GatewayOptions,
 ): Promise<Demo> {
   const { mediaBind = DEFAULT_HOST, publicHost = mediaBind } = options;
-  const ffmpeg = await checkFfmpeg();
+  const ffmpeg = await checkFfmpeg(["libx264", "srt"]);
   if (ffmpeg.level !== "ok") throw new Error(`The demo needs ffmpeg: ${ffmpeg.detail}. Fix: ${ffmpeg.fix}`);
 
   async function call(tool: string, args: object): Promise<{ id: string }> {

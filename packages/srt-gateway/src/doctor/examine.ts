@@ -1,9 +1,10 @@
 import { UDP_BUFFER_BYTES } from "@patchbay/srt-engine";
 import { type DataPaths, lastUrl } from "../storage/data-folder.ts";
 import { checkDatabase, checkDataFolder, type DatabaseSettings } from "./data.ts";
+import { checkFfmpeg } from "./ffmpeg.ts";
 import { type Finding, findingsOn } from "./finding.ts";
+import { checkSrtLibrary } from "./libsrt.ts";
 import { checkHttpPort, checkMediaPorts, checkUdpBuffers } from "./network.ts";
-import { checkFfmpeg, checkSrtLibrary } from "./programs.ts";
 import { checkRecordings } from "./recordings.ts";
 import { checkRtmpPort } from "./rtmp.ts";
 

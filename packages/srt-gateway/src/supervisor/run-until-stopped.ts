@@ -51,7 +51,7 @@ export async function runUntilStopped(given: Settings): Promise<void> {
     await answerReloads(paths.database, reload).then(onStop, (err) =>
       logger.warn({ err }, "The reload command cannot reach this gateway, though SIGHUP can"),
     );
-    if (demoUrl) onStop(sendTestPattern(demoUrl, logger));
+    if (demoUrl) onStop(await sendTestPattern(demoUrl, (await host).isOnAir, logger));
     console.log(text);
     return { failed: Promise.race([(await host).outdated, ...(lease ? [lease.displaced] : [])]) };
   });
