@@ -1,28 +1,38 @@
+import { aboutField, inFormWords, problemInFormWords } from "./form-words.ts";
+
 interface Envelope {
   error?: string;
+  code?: string;
   errors?: Record<string, string | string[]>;
   hints?: Record<string, string>;
   question?: string;
   confirm?: string;
 }
 
-/** The gateway's reason for refusing a request. */
+/** The request may or may not have been carried out. */
+export class NoAnswer extends Error {}
+
+/** The gateway's reason for refusing a request, in the console's words. */
 export class Refusal extends Error {
   readonly status: number;
+  readonly code: string | undefined;
   /** What is wrong with each field, by its path, such as `sources.0.port`. */
   readonly fields: Record<string, string>;
   /** What the user must agree to before the request is repeated. */
   readonly question: { text: string; id: string } | undefined;
 
-  constructor(status: number, { error, errors = {}, hints = {}, question, confirm }: Envelope) {
+  constructor(status: number, { error, code, errors: given = {}, hints = {}, question, confirm }: Envelope) {
+    const { detail, ...errors } = given;
     const fields = Object.entries(errors).map(([field, problems]): [string, string] => [
       field,
-      [[problems].flat().join(", "), hints[field]].filter(Boolean).join(": "),
+      problemInFormWords([problems].flat(), hints[field]),
     ]);
-    const listed = fields.map((field) => field.join(" ")).join("; ");
-    super(error ?? (listed || `The gateway answered with status ${status}.`));
+    const whole = error ?? detail?.toString();
+    const listed = fields.map(([field, problem]) => aboutField(field, problem)).join(" ");
+    super(whole ? inFormWords(whole) : listed || `The gateway answered with status ${status}.`);
     this.status = status;
+    this.code = code;
     this.fields = Object.fromEntries(fields);
-    this.question = question && confirm ? { text: question, id: confirm } : undefined;
+    this.question = question && confirm ? { text: inFormWords(question), id: confirm } : undefined;
   }
 }

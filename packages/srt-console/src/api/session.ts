@@ -1,19 +1,61 @@
 import { createStore } from "../store.ts";
 
-const KEY = "patchbay.login";
+const TOKEN = "patchbay.login";
+const USER = "patchbay.user";
 
-/** The login's token. It is kept in the browser, so that a screen on a wall survives a reload. */
-export const session = createStore({ token: localStorage.getItem(KEY), expired: false });
+/** `lapsed`: not by this tab's doing. `untold`: signed out here, but the gateway has not said that it knows. */
+export type Ending = "lapsed" | "untold";
 
-// Another tab signed in or out.
-window.addEventListener("storage", () => session.set({ token: localStorage.getItem(KEY), expired: false }));
-
-export function beginSession(token: string): void {
-  localStorage.setItem(KEY, token);
-  session.set({ token, expired: false });
+interface Session {
+  token: string | null;
+  /** Who is signed in, or last was. */
+  user: string | null;
+  ending?: Ending;
 }
 
-export function endSession({ expired }: { expired: boolean }): void {
-  localStorage.removeItem(KEY);
-  session.set({ token: null, expired });
+/** A browser may be set to refuse a site any storage, and then even looking at it throws. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const stored = (key: string) => withStorage((storage) => storage.getItem(key));
+
+export function canKeepLogin(): boolean {
+  const probe = (storage: Storage) => {
+    storage.setItem(`${TOKEN}.probe`, "1");
+    storage.removeItem(`${TOKEN}.probe`);
+    return true;
+  };
+  return withStorage(probe) ?? false;
+}
+
+/** The login. It is kept in the browser, so that a screen on a wall survives a reload. */
+export const session = createStore<Session>({ token: stored(TOKEN), user: stored(USER) });
+
+// Another tab signed in or out.
+window.addEventListener("storage", ({ key }) => {
+  if (key !== TOKEN && key !== null) return;
+  const token = stored(TOKEN);
+  if (token) session.set({ token, user: stored(USER) });
+  else if (session.get().token) session.set({ ...session.get(), token, ending: "lapsed" });
+});
+
+export function beginSession({ token, user }: { token: string; user: string }): void {
+  withStorage((storage) => {
+    storage.setItem(USER, user);
+    storage.setItem(TOKEN, token);
+  });
+  session.set({ token, user });
+}
+
+export function endSession(ending?: Ending): void {
+  withStorage((storage) => {
+    storage.removeItem(TOKEN);
+    storage.removeItem(USER);
+  });
+  session.set({ token: null, user: session.get().user, ending });
 }

@@ -1,10 +1,12 @@
+import { inFormWords } from "../form-words.ts";
 import { Refusal } from "../refusal.ts";
 import { confirm } from "../ui/confirm.tsx";
 import { request } from "./request.ts";
 
 /** Calls a tool that changes nothing, and gives its data. */
 export async function read<Data>(tool: string, args: object = {}, timeoutMs?: number): Promise<Data> {
-  return (await request<{ data: Data }>("POST", `/tools/${tool}`, { body: args, timeoutMs })).data;
+  return (await request<{ data: Data }>("POST", `/tools/${tool}`, { body: args, timeoutMs, isRead: true }))
+    .data;
 }
 
 /** Calls a tool that changes something. The user gets any question of the gateway's, and again if it has changed. */
@@ -20,7 +22,7 @@ export async function change<Data>(
         `/tools/${tool}${query}`,
         { body: args },
       );
-      onNotes?.(notes);
+      onNotes?.(notes.map(inFormWords));
       return data;
     } catch (error) {
       if (!(error instanceof Refusal && error.question)) throw error;

@@ -1,6 +1,7 @@
 import { Button, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { SubmitButton } from "../ui/form.tsx";
 
 interface Props {
   action: string;
@@ -12,7 +13,7 @@ interface Props {
 export function PageButtons({ action, cancelTo, children }: Props) {
   return (
     <Group gap="xs">
-      <Button type="submit">{action}</Button>
+      <SubmitButton>{action}</SubmitButton>
       <Button component={Link} href={cancelTo} variant="default" mr="auto">
         Cancel
       </Button>

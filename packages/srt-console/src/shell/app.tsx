@@ -1,27 +1,13 @@
-import { Notifications } from "@mantine/notifications";
-import { QueryClientProvider } from "@tanstack/react-query";
-import { useState } from "react";
-import { createQueryClient } from "../api/query-client.ts";
-import { session } from "../api/session.ts";
-import { ConfirmDialog } from "../ui/confirm.tsx";
 import { Layout } from "./layout.tsx";
 import { Pages } from "./pages.tsx";
-import { SignInPage } from "./sign-in-page.tsx";
+import { SessionGate } from "./session-gate.tsx";
 
 export function App() {
-  const { token, expired } = session.useValue();
-  const [queryClient] = useState(createQueryClient);
   return (
-    <QueryClientProvider client={queryClient}>
-      {token ? (
-        <Layout>
-          <Pages />
-          <ConfirmDialog />
-          <Notifications />
-        </Layout>
-      ) : (
-        <SignInPage expired={expired} />
-      )}
-    </QueryClientProvider>
+    <SessionGate>
+      <Layout>
+        <Pages />
+      </Layout>
+    </SessionGate>
   );
 }

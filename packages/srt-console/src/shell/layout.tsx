@@ -1,11 +1,9 @@
 import { ActionIcon, Group, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { useDidUpdate } from "@mantine/hooks";
-import { useMutation } from "@tanstack/react-query";
 import { LogOut, Moon, Sun } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link, useLocation } from "wouter";
-import { request } from "../api/request.ts";
-import { endSession } from "../api/session.ts";
+import { signOut } from "../api/sign-out.ts";
 import classes from "./layout.module.css";
 import logo from "./logo.svg";
 
@@ -62,13 +60,8 @@ function SchemeToggle() {
 }
 
 function SignOut() {
-  const signOut = useMutation({
-    // This browser forgets the login even when the gateway cannot be told.
-    mutationFn: () => request("POST", "/logout", { timeoutMs: 3000 }).catch(() => {}),
-    onSuccess: () => endSession({ expired: false }),
-  });
   return (
-    <ActionIcon {...QUIET} aria-label="Sign out" title="Sign out" onClick={() => signOut.mutate()}>
+    <ActionIcon {...QUIET} aria-label="Sign out" title="Sign out" onClick={signOut}>
       <LogOut size={18} />
     </ActionIcon>
   );

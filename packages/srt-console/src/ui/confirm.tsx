@@ -2,14 +2,15 @@ import { Button, Group, Text } from "@mantine/core";
 import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { createStore } from "../store.ts";
-import { Dialog } from "./dialog.tsx";
+import { Modal } from "./modal.tsx";
 import { singleClick } from "./single-click.ts";
 
-interface Question {
+export interface Question {
   title: string;
   question: string;
   /** The label of the button that agrees. */
   action: string;
+  cancel?: string;
 }
 
 /** The user said no, which ends an action without being a failure. */
@@ -38,16 +39,16 @@ export function ConfirmDialog() {
   useEffect(() => decline, [location]);
   if (!asked) return null;
   return (
-    <Dialog key={asked.question} title={asked.title} onClose={decline}>
+    <Modal key={asked.question} title={asked.title} onClose={decline}>
       <Text size="sm">{asked.question}</Text>
       <Group justify="flex-end" gap="xs" mt="lg">
         <Button variant="default" data-autofocus onClick={decline}>
-          Cancel
+          {asked.cancel ?? "Cancel"}
         </Button>
         <Button color="red" onClick={singleClick(() => asked.answer(true))}>
           {asked.action}
         </Button>
       </Group>
-    </Dialog>
+    </Modal>
   );
 }

@@ -1,22 +1,13 @@
-import { Modal, type ModalProps } from "@mantine/core";
-import { useEffect, useState } from "react";
+import { useId } from "react";
+import { GuardScope, mayLeave } from "./leave-guard.ts";
+import { Modal, type ModalProps } from "./modal.tsx";
 
-/** A modal that is open for as long as it is rendered, and then gives the focus back. */
-export function Dialog({ title, children, onClose, ...props }: Omit<ModalProps, "opened">) {
-  const [opener] = useState(document.activeElement);
-  useEffect(() => () => (opener as HTMLElement | null)?.focus(), [opener]);
+/** A dialog that is open for as long as it is rendered. It asks before it closes on something that would be lost. */
+export function Dialog({ onClose, ...props }: ModalProps) {
+  const scope = useId();
   return (
-    <Modal.Root opened centered padding="lg" onClose={onClose} {...props}>
-      <Modal.Overlay />
-      <Modal.Content>
-        <Modal.Header role="none">
-          <Modal.Title fw={650} lh="xs" miw={0}>
-            {title}
-          </Modal.Title>
-          <Modal.CloseButton aria-label="Close" />
-        </Modal.Header>
-        <Modal.Body>{children}</Modal.Body>
-      </Modal.Content>
-    </Modal.Root>
+    <GuardScope value={scope}>
+      <Modal {...props} onClose={async () => (await mayLeave({ scope })) && onClose()} />
+    </GuardScope>
   );
 }

@@ -7,10 +7,10 @@ import { PASSWORD, startTestGateway } from "../gateway.ts";
 export const LAN_HOST = "gateway.test";
 export const DESKTOP = { width: 1280, height: 800 };
 
-/** Chromium itself reports each refusal by the API, and a gateway that is gone. The page shows both. */
+/** Chromium itself reports each refusal by the API, a page that is not found, and a gateway that is gone. The console shows each. */
 const isApiFailure = (message) =>
-  /^Failed to load resource: .*(status of (4\d\d|503)|net::)/.test(message.text()) &&
-  /\/(api|play)\//.test(message.location().url);
+  /^Failed to load resource: .*(status of (4\d\d|50[23])|net::)/.test(message.text()) &&
+  !/\/assets\//.test(message.location().url);
 
 let browser: Browser;
 
@@ -35,8 +35,13 @@ export async function openConsole(options = {}) {
 }
 
 /** The test fails on any error in the page or breach of its security policy. */
-export async function openPage(baseURL) {
-  const context = await browser.newContext({ baseURL, viewport: DESKTOP, reducedMotion: "reduce" });
+export async function openPage(baseURL, options = {}) {
+  const context = await browser.newContext({
+    baseURL,
+    viewport: DESKTOP,
+    reducedMotion: "reduce",
+    ...options,
+  });
   const page = await context.newPage();
 
   const problems = [];
