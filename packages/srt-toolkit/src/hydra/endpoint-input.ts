@@ -12,6 +12,8 @@ import {
 import { blanksAsNull, type RawRecord, without } from "../define/raw-input.ts";
 import { nestOptions } from "./endpoint-options.ts";
 import type { EndpointPatch, FlatField } from "./endpoint-schema.ts";
+import { fromHydra } from "./moved.ts";
+import { asMasked } from "./references.ts";
 import { FIELD_NAMES, isAddressField, LINK_FIELDS } from "./synonyms.ts";
 
 const SERVER_SET =
@@ -31,15 +33,23 @@ export function fieldNamed(name: string): Partial<NonNullable<ReturnType<typeof 
   return (field && describeField(field)) ?? {};
 }
 
+interface Tidying {
+  /** With it, a record that HydraSRT wrote is read as HydraSRT ran it. */
+  direction?: Direction;
+  /** For an update. */
+  keepVersion?: boolean;
+}
+
 /** Drops what the server sets, so that a record that was read can be written back. */
-export function tidyEndpoint(raw: RawRecord, { keepVersion = false } = {}): RawRecord {
-  // A destination's record shows a path too, which is never set.
-  const idle = raw.path ? [] : ["path"];
-  return without(nestOptions(blanksAsNull(raw)), [
-    ...SERVER_SET,
-    ...idle,
-    ...(keepVersion ? [] : ["lock_version"]),
-  ]);
+export function tidyEndpoint(raw: RawRecord, { direction, keepVersion = false }: Tidying = {}): RawRecord {
+  const record = fromHydra(nestOptions(blanksAsNull(raw)), direction, keepVersion);
+  for (const name of SECRET_NAMES)
+    if (typeof record[name] === "string") record[name] = asMasked(record[name]);
+  // A record shows these too, where they are never set.
+  const idle = ["path", ...(direction === "destination" ? ["program_number"] : [])].filter(
+    (name) => !record[name],
+  );
+  return without(record, [...SERVER_SET, ...idle, ...(keepVersion ? [] : ["lock_version"])]);
 }
 
 /** Takes off what people type around a value. Passphrases and stream ids are never altered. */

@@ -24,7 +24,9 @@ import { ADDRESS_NAMES, fieldNamed, SECRET_NAMES, trimmed, valueMistakes } from 
 import { editOptions, isOptionPath } from "./endpoint-options.ts";
 import { ENDPOINT_INPUTS, type EndpointPatch, type Flat, type FlatField } from "./endpoint-schema.ts";
 import { dropLeftovers, type Editing } from "./leftovers.ts";
+import { movingNotes } from "./moved.ts";
 import { assertCurrent, readUpdate } from "./patch.ts";
+import { unresolved } from "./references.ts";
 import { FIELD_NAMES, meaningsOf, namesOf, typeOf, usualName } from "./synonyms.ts";
 
 const NOTHING_TO_KEEP = `is ${REDACTED}, but none is stored to keep; give the real one`;
@@ -55,8 +57,11 @@ export function applyPatch(direction: Direction, request: Request) {
 
   if (stored) dropOldMeanings(editing, meaningsOf(stored.link.type, before), type);
   switchLists(editing);
+  const moving = movingNotes(patch.options);
+  notes.push(...moving.notes);
+  for (const name of SECRET_NAMES) mistakes.push(...unresolved(name, editing.changes[name]));
   const options = {
-    given: patch.options ?? {},
+    given: moving.options,
     fromUrl: urlOptions,
     clear,
     stored: (before.options ?? {}) as OptionValues,

@@ -76,7 +76,10 @@ export function dropLeftovers(
   const protects = (name: FlatField) =>
     protecting.some(([field]) => usualName(type, field as LinkField) === name);
   for (const [field, message] of idleIn(flat, type)) {
-    const isFormDefault = flat.schema === "RTMP" && FORM_DEFAULTS.includes(field);
+    const isFormDefault =
+      flat.schema === "RTMP"
+        ? FORM_DEFAULTS.includes(field)
+        : type === "udp-sender" && field === "mode" && flat.mode === "caller";
     if (field in changes && !isFormDefault) mistakes.push({ field, message });
     else if (protects(field))
       mistakes.push({

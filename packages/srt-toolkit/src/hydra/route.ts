@@ -27,6 +27,7 @@ import { endpointRecords } from "./endpoint.ts";
 import { tidyEndpoint, valueMistakes } from "./endpoint-input.ts";
 import { applyPatch } from "./endpoint-patch.ts";
 import { ENDPOINT_INPUTS } from "./endpoint-schema.ts";
+import { isMoved } from "./moved.ts";
 import { assertCurrent, nulls, readUpdate, type Settings, withoutNulls } from "./patch.ts";
 import { type NewRouteInput, RouteFields, type RouteUpdate } from "./route-schema.ts";
 import { flatSchedule, scheduleOf, tidySchedule } from "./schedule.ts";
@@ -145,8 +146,12 @@ export function tidyRoute({ gst_debug, ...route }: RawRecord): RawRecord {
 
 export function tidyNewRoute({ updated_at: _, ...raw }: RawRecord): RawRecord {
   const route = tidyRoute(raw);
-  for (const list of ["sources", "destinations"])
-    if (route[list]) route[list] = tidyEach(route[list], (one) => tidyEndpoint(one));
+  // Routes from before HydraSRT had several sources still carry their first one here, unused.
+  if (Array.isArray(route.sources) && route.sources.some((one) => isMoved(Object(one)))) delete route.source;
+  for (const direction of DIRECTIONS) {
+    const list = `${direction}s`;
+    if (route[list]) route[list] = tidyEach(route[list], (one) => tidyEndpoint(one, { direction }));
+  }
   return route;
 }
 

@@ -45,7 +45,7 @@ export function endpointTools(control: Control, direction: Direction): Tool[] {
   );
   const prepare = (schema: TSchema) =>
     prepareRecord(direction, schema, {
-      tidy: (raw) => tidyEndpoint(raw, { keepVersion: schema === updateSchema }),
+      tidy: (raw) => tidyEndpoint(raw, { direction, keepVersion: schema === updateSchema }),
       mistakesIn: (raw) => valueMistakes(direction, raw),
     });
   // These two arguments are named after the direction, so the types do not know them.

@@ -30,7 +30,7 @@ function sourceIn(route: RawRecord): RawRecord {
   const active = sources.find(({ id }) => id !== undefined && id === route.active_source_id);
   const source = active ?? sources.find(({ enabled }) => enabled !== false) ?? sources[0] ?? route;
 
-  const fields = tidyEndpoint(source);
+  const fields = tidyEndpoint(source, { direction: "source" });
   const schema = typeof fields.schema === "string" ? fields.schema.trim() : "";
   const isKnown =
     schemasFor("source").includes(schema.toUpperCase()) || valueMistakes("source", { schema }).length > 0;
