@@ -5,6 +5,8 @@ export interface Caller {
   id: string;
   name: string;
   scopes: readonly string[];
+  /** What the caller is limited to, in the server's own terms. Absent for no limit. */
+  tags?: readonly string[];
 }
 
 export interface Verified<Who extends Caller = Caller> {

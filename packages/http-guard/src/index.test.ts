@@ -7,6 +7,7 @@ test("exports", () => {
       "assertSafeBind",
       "bearerGuard",
       "bearerToken",
+      "clientAddress",
       "hostGuard",
       "isLoopback",
       "isWildcard",

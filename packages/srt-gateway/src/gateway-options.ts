@@ -8,6 +8,8 @@ export interface GatewayOptions extends DataOptions {
   /** 4000 unless set; 0 takes any free port. */
   port?: number;
   allowedHosts?: readonly string[];
+  /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
+  trustedProxies?: readonly string[];
   /** The address for listeners that name none. */
   mediaBind?: string;
   /** The TCP port of the RTMP sources that are pushed to. Defaults to 1935. */
@@ -20,7 +22,7 @@ export interface GatewayOptions extends DataOptions {
   nodeUrl?: string;
   /** How long this node may go unheard before it loses its routes. 5,000 unless set. */
   leaseMs?: number;
-  /** `admin` unless set. */
+  /** The first admin's name: `admin` unless set. */
   username?: string;
   /** Unless set, it is generated once and kept in the data folder. */
   password?: string;

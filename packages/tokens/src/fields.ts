@@ -46,6 +46,16 @@ function knownScope(word: string, scopes: readonly string[]): string {
   return scope;
 }
 
+/** Null for no limit. An empty list is refused, since it could mean everything or nothing. */
+export function parseTags(value: unknown): string[] | null {
+  if (value === undefined || value === null) return null;
+  if (!Array.isArray(value) || value.some((tag) => typeof tag !== "string"))
+    throw new TokenError("tags", 'must be a list of names, such as ["news"]');
+  const tags = new Set(value.map((tag: string) => tag.trim().normalize()).filter(Boolean));
+  if (tags.size === 0) throw new TokenError("tags", "can't be empty: name at least one tag");
+  return [...tags].sort();
+}
+
 /** Reads a lifetime such as `30d`, an ISO date or time, or `never`. */
 export function parseExpiry(value: unknown, now: number): string | null {
   const text = trimmed("expires", typeof value === "number" ? String(value) : value);

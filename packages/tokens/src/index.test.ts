@@ -8,6 +8,8 @@ test("exports", () => {
       "createSecret",
       "hashSecret",
       "openTokenStore",
+      "parseName",
+      "parseTags",
       "tokenRoutes",
     ]
   `);

@@ -1,6 +1,12 @@
+export { parseName, parseTags } from "./fields.ts";
 export { createSecret, hashSecret } from "./secrets.ts";
 export { type Token, TokenError } from "./token.ts";
-export { type TokenChange, type TokenRoutesOptions, tokenRoutes } from "./token-routes.ts";
+export {
+  type ManagedTokens,
+  type TokenChange,
+  type TokenRoutesOptions,
+  tokenRoutes,
+} from "./token-routes.ts";
 export {
   type NewToken,
   openTokenStore,

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Context, type Env, Hono } from "hono";
-import { TOKEN_COLUMNS, type Token, TokenError } from "./token.ts";
+import { type Token, TokenError } from "./token.ts";
 import type { NewToken, TokenStore } from "./token-store.ts";
 
 export interface TokenChange {
@@ -7,8 +8,14 @@ export interface TokenChange {
   token: Token;
 }
 
+export type ManagedTokens = Pick<TokenStore, "list" | "create" | "rename" | "revoke">;
+
 export interface TokenRoutesOptions<E extends Env> {
   store: TokenStore;
+  /** The part of the store that a request's caller may manage. All of it, when unset. */
+  storeFor?: (c: Context<E>) => ManagedTokens;
+  /** Whether a new token may have `tags`. Set it only if the server obeys them. */
+  takesTags?: boolean;
   /** Runs after each change and before the reply, for an audit log. It never sees a secret. */
   onChange?: (change: TokenChange, c: Context<E>) => unknown;
 }
@@ -16,15 +23,16 @@ export interface TokenRoutesOptions<E extends Env> {
 const NOT_FOUND = { errors: { detail: "Not Found" } };
 
 /** List, create, rename and revoke over REST. They check no credentials: mount them behind a guard. */
-export function tokenRoutes<E extends Env>({ store, onChange }: TokenRoutesOptions<E>): Hono<E> {
+export function tokenRoutes<E extends Env>(options: TokenRoutesOptions<E>): Hono<E> {
+  const { storeFor = () => options.store, takesTags, onChange } = options;
   const app = new Hono<E>();
 
-  app.get("/", async (c) => c.json({ data: await store.list() }));
+  app.get("/", async (c) => c.json({ data: await storeFor(c).list() }));
 
   app.post("/", (c) =>
     refusingBadInput(c, async () => {
-      const fields = await readFields(c, ["name", "scope", "expires"]);
-      const { token: secret, ...token } = await store.create(fields);
+      const fields = await readFields(c, ["name", "scope", "expires", ...(takesTags ? ["tags"] : [])]);
+      const { token: secret, ...token } = await storeFor(c).create(fields);
       await onChange?.({ action: "create", token }, c);
       return c.json({ data: { ...token, token: secret } }, 201, { "Cache-Control": "no-store" });
     }),
@@ -32,12 +40,14 @@ export function tokenRoutes<E extends Env>({ store, onChange }: TokenRoutesOptio
 
   app.put("/:id", (c) =>
     refusingBadInput(c, async () => {
+      const store = storeFor(c);
       const stored = (await store.list()).find(({ id }) => id === c.req.param("id"));
       if (!stored) return c.json(NOT_FOUND, 404);
       // A listed token may be sent back whole, but a change that would not be applied is refused.
-      const fields = { ...stored, ...(await readFields(c, TOKEN_COLUMNS)) };
-      for (const key of ["scope", "expires_at"] as const) {
-        if (fields[key] !== stored[key]) throw new TokenError(key, "cannot be changed: create a new token");
+      const fields = { ...stored, ...(await readFields(c, Object.keys(stored))) };
+      for (const key of ["scope", "expires_at", "tags", "owner", "client"] as const) {
+        if (!isDeepStrictEqual(fields[key], stored[key]))
+          throw new TokenError(key, "cannot be changed: create a new token");
       }
       const token = await store.rename(stored.id, fields.name);
       if (!token) return c.json(NOT_FOUND, 404);
@@ -47,7 +57,7 @@ export function tokenRoutes<E extends Env>({ store, onChange }: TokenRoutesOptio
   );
 
   app.delete("/:id", async (c) => {
-    const token = await store.revoke(c.req.param("id"));
+    const token = await storeFor(c).revoke(c.req.param("id"));
     if (!token) return c.json(NOT_FOUND, 404);
     await onChange?.({ action: "revoke", token }, c);
     return c.body(null, 204);

@@ -1,18 +1,30 @@
 import { randomUUID } from "node:crypto";
 import { migrate } from "@patchbay/database";
 import type { Kysely } from "kysely";
-import { parseExpiry, parseName, parseScope, type ScopeRules } from "./fields.ts";
+import { parseExpiry, parseName, parseScope, parseTags, type ScopeRules } from "./fields.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Revocations } from "./revocations.ts";
 import { createSecret, hashSecret } from "./secrets.ts";
-import { isoTime, TOKEN_COLUMNS, type Token, TokenError, type TokenTables } from "./token.ts";
+import {
+  isoTime,
+  TOKEN_COLUMNS,
+  type Token,
+  TokenError,
+  type TokenRow,
+  type TokenTables,
+  tokenOf,
+} from "./token.ts";
 
 const LAST_USED_PRECISION_MS = 60_000;
 const UNIQUE_VIOLATION = "23505";
+/** Before the hash of a token with limits, so that an older release on the same database, blind to them, refuses it. */
+const LIMITED = "limited:";
 
 export interface TokenStoreOptions<Tables> extends ScopeRules {
   db: Kysely<Tables>;
   logger?: { warn(fields: object, message: string): void };
+  /** Gives stored tokens as they stand now, such as cut down to their owners' rights. One left out does not work. */
+  standing?: (tokens: Token[]) => Promise<Token[]>;
 }
 
 export interface NewToken {
@@ -20,11 +32,14 @@ export interface NewToken {
   scope?: string;
   /** A lifetime such as `30d`, or an ISO 8601 date or time. Never, when unset. */
   expires?: string;
+  tags?: readonly string[] | null;
+  owner?: string;
+  client?: string;
 }
 
 export interface VerifiedToken {
-  caller: { id: string; name: string; scopes: readonly string[] };
-  /** Aborts when the token is revoked, by any process, or expires. */
+  caller: { id: string; name: string; scopes: readonly string[]; tags?: readonly string[] };
+  /** Aborts when the token is revoked, by any process, expires, or comes to stand for other rights. */
   signal: AbortSignal;
 }
 
@@ -39,6 +54,10 @@ export interface TokenStore {
   revoke(id: string): Promise<Token | undefined>;
   /** Fits `bearerGuard` as it is. Nothing is cached, so a revocation holds from the next request. */
   verify(secret: string): Promise<VerifiedToken | undefined>;
+  /** The same, for a token whose holder has been recognised in another way, such as by OAuth. */
+  verifyById(id: string): Promise<VerifiedToken | undefined>;
+  /** Gives a token that has not expired a new expiry. */
+  extend(id: string, expires: string): Promise<void>;
   /** Stops watching for revocations. The database stays open. */
   close(): void;
 }
@@ -53,8 +72,11 @@ export async function openTokenStore<Tables>(options: TokenStoreOptions<Tables>)
     db
       .selectFrom("tokens")
       .where((eb) => eb("expires_at", "is", null).or("expires_at", ">", isoTime(Date.now())));
+  const { standing = async (tokens) => tokens } = options;
+  const current = (rows: TokenRow[]) => standing(rows.map(tokenOf));
+  const shown = async (row: TokenRow) => (await current([row]))[0] ?? tokenOf(row);
   const revocations = new Revocations(
-    async () => (await unexpired().select("id").execute()).map(({ id }) => id),
+    async () => current(await unexpired().select(TOKEN_COLUMNS).execute()),
     warn("Could not check for revoked tokens"),
   );
 
@@ -75,44 +97,63 @@ export async function openTokenStore<Tables>(options: TokenStoreOptions<Tables>)
       .finally(() => recording.delete(id));
   }
 
+  async function verified(column: "id" | "hash", values: string[]): Promise<VerifiedToken | undefined> {
+    const [token] = await current(
+      await unexpired().select(TOKEN_COLUMNS).where(column, "in", values).execute(),
+    );
+    if (!token) return undefined;
+    recordUse(token);
+    const { id, name, scope, tags } = token;
+    const caller = { id, name, scopes: scope === "" ? [] : scope.split(" "), ...(tags && { tags }) };
+    return { caller, signal: revocations.signalFor(token) };
+  }
+
   return {
     async create(input) {
       const now = Date.now();
       const secret = createSecret();
+      const tags = parseTags(input.tags);
       const token = await db
         .insertInto("tokens")
         .values({
           id: randomUUID(),
           name: parseName(input.name),
-          hash: hashSecret(secret),
+          hash: (tags || input.owner ? LIMITED : "") + hashSecret(secret),
           scope: parseScope(input.scope, options),
+          tags: tags && JSON.stringify(tags),
+          owner: input.owner ?? "",
+          client: input.client ?? null,
           expires_at: parseExpiry(input.expires, now),
           inserted_at: isoTime(now),
           updated_at: isoTime(now),
         })
-        .onConflict((conflict) => conflict.column("name").doNothing())
+        .onConflict((conflict) => conflict.columns(["owner", "name"]).doNothing())
         .returning(TOKEN_COLUMNS)
         .executeTakeFirstOrThrow(nameTaken);
-      return { ...token, token: secret };
+      return { ...(await shown(token)), token: secret };
     },
 
-    list: () => db.selectFrom("tokens").select(TOKEN_COLUMNS).orderBy("name").execute(),
+    list: async () =>
+      current(await db.selectFrom("tokens").select(TOKEN_COLUMNS).orderBy("name").orderBy("id").execute()),
 
     async rename(id, newName) {
       const name = parseName(newName);
-      const ids = db.selectFrom("tokens").select("id");
-      if (!(await ids.where("id", "=", id).executeTakeFirst())) return undefined;
-      return db
+      const owners = db.selectFrom("tokens").select("owner");
+      const stored = await owners.where("id", "=", id).executeTakeFirst();
+      if (!stored) return undefined;
+      const namesakes = owners.where("owner", "=", stored.owner).where("name", "=", name);
+      const token = await db
         .updateTable("tokens")
         .set({ name, updated_at: isoTime(Date.now()) })
         .where("id", "=", id)
-        .where((eb) => eb.not(eb.exists(ids.where("name", "=", name).where("id", "!=", id))))
+        .where((eb) => eb.not(eb.exists(namesakes.where("id", "!=", id))))
         .returning(TOKEN_COLUMNS)
         .executeTakeFirstOrThrow(nameTaken)
         .catch((error) => {
           // On PostgreSQL, another process may take the name between the check and the write.
           throw error.code === UNIQUE_VIOLATION ? nameTaken() : error;
         });
+      return shown(token);
     },
 
     async revoke(id) {
@@ -122,18 +163,22 @@ export async function openTokenStore<Tables>(options: TokenStoreOptions<Tables>)
         .returning(TOKEN_COLUMNS)
         .executeTakeFirst();
       revocations.revoke(id);
-      return token;
+      return token && shown(token);
     },
 
-    async verify(secret) {
-      const token = await unexpired()
-        .select(TOKEN_COLUMNS)
-        .where("hash", "=", hashSecret(secret))
-        .executeTakeFirst();
-      if (!token) return undefined;
-      recordUse(token);
-      const scopes = token.scope === "" ? [] : token.scope.split(" ");
-      return { caller: { id: token.id, name: token.name, scopes }, signal: revocations.signalFor(token.id) };
+    verify(secret) {
+      const hash = hashSecret(secret);
+      return verified("hash", [hash, LIMITED + hash]);
+    },
+
+    verifyById: (id) => verified("id", [id]),
+
+    async extend(id, expires) {
+      await db
+        .updateTable("tokens")
+        .set("expires_at", parseExpiry(expires, Date.now()))
+        .where("id", "in", unexpired().select("id").where("id", "=", id))
+        .execute();
     },
 
     close: () => revocations.close(),

@@ -4,6 +4,12 @@ export interface Token {
   name: string;
   /** Scopes, separated by spaces as in OAuth. */
   scope: string;
+  /** What it is limited to, in the server's own terms. Null for no limit. */
+  tags: string[] | null;
+  /** The id of the user that it acts for. */
+  owner: string | null;
+  /** The application that it was granted to, if it was not made by hand. */
+  client: string | null;
   expires_at: string | null;
   /** Accurate to a minute. */
   last_used_at: string | null;
@@ -11,14 +17,24 @@ export interface Token {
   updated_at: string;
 }
 
+/** `tags` is JSON. No owner is stored as "", since nulls would escape the rule that an owner's names are unique. */
+export type TokenRow = Omit<Token, "tags" | "owner"> & { tags: string | null; owner: string };
+
 export interface TokenTables {
-  tokens: Token & { hash: string };
+  tokens: TokenRow & { hash: string };
+}
+
+export function tokenOf(row: TokenRow): Token {
+  return { ...row, tags: row.tags === null ? null : JSON.parse(row.tags), owner: row.owner || null };
 }
 
 export const TOKEN_COLUMNS = [
   "id",
   "name",
   "scope",
+  "tags",
+  "owner",
+  "client",
   "expires_at",
   "last_used_at",
   "inserted_at",

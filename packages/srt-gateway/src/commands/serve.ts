@@ -21,6 +21,7 @@ import {
 
 interface ServeFlags extends AddressFlags, DataFlags {
   allowedHosts?: string[];
+  trustedProxy?: string[];
   publicHost?: string;
   node?: string;
   nodeUrl?: string;
@@ -42,6 +43,13 @@ export function addServeCommand(program: Command): void {
         "PATCHBAY_ALLOWED_HOSTS",
         "the names that HTTP clients dial, with commas",
       ).argParser((names, earlier: string[] = []) => [...earlier, names]),
+    )
+    .addOption(
+      option(
+        "--trusted-proxy <addresses>",
+        "PATCHBAY_TRUSTED_PROXY",
+        "the addresses or ranges of proxies whose X-Forwarded-For is believed, with commas",
+      ).argParser((addresses, earlier: string[] = []) => [...earlier, addresses]),
     )
     .addOption(dataDirOption())
     .addOption(recordingsDirOption())
@@ -98,6 +106,7 @@ function settingsOf(flags: ServeFlags): Settings {
     host,
     port,
     allowedHosts,
+    trustedProxies: flags.trustedProxy,
     mediaBind,
     rtmpPort: flags.rtmpPort,
     publicHost,

@@ -6,10 +6,11 @@ import Table from "cli-table3";
 import { type Command, InvalidArgumentError } from "commander";
 import { configFor, whereItGoes } from "../client-config.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
+import { tokenAudit } from "../people/audit.ts";
+import { ROLES } from "../people/user.ts";
 import { lastUrl, prepareDataFolder } from "../storage/data-folder.ts";
 import { nameOf } from "../storage/location.ts";
 import { withStorage } from "../storage/storage.ts";
-import { TOKEN_LEVELS, tokenAudit } from "../token-access.ts";
 import {
   commandLineActor,
   type DataFlags,
@@ -32,7 +33,7 @@ export function addTokenCommands(program: Command): void {
     .command("create")
     .description("create a token, and print its secret once")
     .argument("<name>", "who or what uses it, as the audit log will say")
-    .option("--scope <scope>", `${TOKEN_LEVELS.join(", ")} (default: admin)`)
+    .option("--scope <scope>", `${ROLES.join(", ")} (default: admin)`)
     .option("--expires <when>", "a lifetime such as 30d, or a date (default: never)")
     .option("--client <client>", `print a config for: ${CLIENTS.join(", ")}`)
     .option("--url <url>", "the gateway's URL in that config (default: where it last ran)", parseUrl)

@@ -16,8 +16,11 @@ import { createApp } from "../http/app.ts";
 import { listen } from "../http/listen.ts";
 import { createGatewayMcp } from "../http/mcp.ts";
 import { clientUrl, DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
+import { createDoor } from "../login/door.ts";
 import { createLogins } from "../login/logins.ts";
 import { startMetrics } from "../metrics/metrics.ts";
+import { createPeople } from "../people/people.ts";
+import { Refusals } from "../people/refusals.ts";
 import { type DataPaths, dataPaths, rememberUrl } from "../storage/data-folder.ts";
 import { locate } from "../storage/location.ts";
 import { secretInFile } from "../storage/shared-secret.ts";
@@ -76,6 +79,7 @@ export async function startControlPlane(
     publicHost,
   } = options;
   assertSafeBind({ host, hasAuth: true, allowedHosts });
+  const door = createDoor(options.trustedProxies);
   const metricsStore = options.victoriaMetricsUrl
     ? createVictoriaStore({ url: options.victoriaMetricsUrl })
     : undefined;
@@ -94,7 +98,7 @@ export async function startControlPlane(
     ...standing,
   ];
   const storage = await openStorage(location, { logger, onFailure: watch.noteFailure });
-  const { db, tokens } = storage;
+  const { db, tokens, users } = storage;
   onStop(storage.close);
   const webhook = await webhookOf(options, paths, storage);
   const listener = await takePort(host, options.port ?? DEFAULT_PORT);
@@ -129,6 +133,8 @@ export async function startControlPlane(
     ...node?.forToolkit,
   });
   onStop(() => toolkit.stop({ handOver: handsOver() }));
+  const refusals = new Refusals(toolkit.recordAudit);
+  onStop(() => refusals.flush());
   const alerts = webhook && startAlerts(toolkit, webhook);
   if (alerts) onStop(alerts.stop);
   const member = node?.start(toolkit, alerts);
@@ -151,12 +157,17 @@ export async function startControlPlane(
   const password = options.password
     ? { secret: options.password, isNew: false }
     : await secretInFile(db, paths.password, createSecret);
-  const logins = createLogins(db, { user: username, password: password.secret });
+  const people = createPeople(users, { user: username, password: password.secret });
+  const logins = createLogins(db, people);
   await logins.endOutdated().catch((err) => logger.warn({ err }, "Could not check for outdated logins"));
   const app = createApp({
     host,
     allowedHosts,
+    people,
+    users,
     logins,
+    door,
+    refusals,
     tokens,
     toolkit,
     mcp,

@@ -3,7 +3,9 @@ import { ToolError, type ToolRegistry } from "@patchbay/tool-registry";
 import type { QuestionStore } from "@patchbay/tool-registry-mcp";
 import { Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { needsRole } from "../people/rights.ts";
 import { questionId, ShownQuestions } from "./confirmations.ts";
+import { forbidden } from "./people/signed-in.ts";
 
 /** Any other failure is the caller's to fix, and is 422. */
 const STATUS_BY_CODE: Record<string, ContentfulStatusCode> = {
@@ -44,6 +46,8 @@ export function toolRoutes(registry: ToolRegistry, questions?: QuestionStore): H
     if (outcome.ok) return c.json({ ...(outcome.data as object), display: outcome.display });
 
     const { code, message, data } = outcome.error;
+    const needed = code === "unknown_tool" && registry.get(tool)?.scopes?.[0];
+    if (needed) return forbidden(c, needsRole(needed, c.var.caller));
     if (code === "input_required") {
       const confirm = questionId(tool, message);
       await shown.remember(request, confirm);

@@ -1,20 +1,22 @@
 import { randomUUID, scrypt } from "node:crypto";
 import { promisify } from "node:util";
 import type { Kysely } from "kysely";
+import type { Account } from "../people/users.ts";
 import type { GatewayTables } from "../storage/migrations.ts";
 
 const slowHash = async (text: string, salt: string) =>
   ((await promisify(scrypt)(text, salt, 32)) as Buffer).toString("hex");
 
-/** Deletes every login if the credentials are not those of the last start. Otherwise it writes nothing. */
-export async function endLoginsIfChanged(db: Kysely<GatewayTables>, credentials: string): Promise<void> {
+/** Deletes the first admin's logins if their credentials are not those of the last start. Otherwise it writes nothing. */
+export async function endLoginsIfChanged(db: Kysely<GatewayTables>, first: Account): Promise<void> {
+  const { name } = first.user;
   const last = await db.selectFrom("login_credentials").selectAll().executeTakeFirst();
   const salt = last?.salt ?? randomUUID();
-  const hash = await slowHash(credentials, salt);
-  if (hash === last?.hash) return;
+  const hash = await slowHash(first.passwordHash, salt);
+  if (hash === last?.hash && name === last.name) return;
   await db.transaction().execute(async (trx) => {
-    if (last) await trx.deleteFrom("logins").execute();
+    if (last && hash !== last.hash) await trx.deleteFrom("logins").where("user_id", "is", null).execute();
     await trx.deleteFrom("login_credentials").execute();
-    await trx.insertInto("login_credentials").values({ salt, hash }).execute();
+    await trx.insertInto("login_credentials").values({ salt, hash, name }).execute();
   });
 }

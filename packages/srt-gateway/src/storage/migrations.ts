@@ -1,9 +1,9 @@
 import type { Migration } from "kysely";
+import type { PeopleTables } from "../people/tables.ts";
 
-export interface GatewayTables {
-  logins: { hash: string; seal: string; expires_at: string };
-  /** One row, by which a start knows that the user or the password has changed. */
-  login_credentials: { salt: string; hash: string };
+export interface GatewayTables extends PeopleTables {
+  /** One with no user is the first admin's. */
+  logins: { hash: string; seal: string; expires_at: string; user_id: string | null; wall: 0 | 1 | null };
   /** What the nodes of a cluster must have in common. A single gateway keeps its secrets in files. */
   gateway_secrets: { name: string; secret: string };
 }
@@ -36,5 +36,23 @@ export const MIGRATIONS: Record<string, Migration> = {
         .addColumn("name", "text", (column) => column.primaryKey())
         .addColumn("secret", "text", (column) => column.notNull())
         .execute(),
+  },
+  "0004_users": {
+    async up(db) {
+      await db.schema
+        .createTable("users")
+        .addColumn("id", "text", (column) => column.primaryKey())
+        .addColumn("name", "text", (column) => column.notNull())
+        .addColumn("name_key", "text", (column) => column.notNull().unique())
+        .addColumn("role", "text", (column) => column.notNull())
+        .addColumn("tag_ids", "text")
+        .addColumn("password_hash", "text", (column) => column.notNull())
+        .addColumn("inserted_at", "text", (column) => column.notNull())
+        .addColumn("updated_at", "text", (column) => column.notNull())
+        .execute();
+      await db.schema.alterTable("logins").addColumn("user_id", "text").execute();
+      await db.schema.alterTable("logins").addColumn("wall", "integer").execute();
+      await db.schema.alterTable("login_credentials").addColumn("name", "text").execute();
+    },
   },
 };

@@ -1,15 +1,17 @@
 import { DatabaseError } from "@patchbay/database";
 import { sqliteDialect } from "@patchbay/database/sqlite";
 import type { Logger } from "@patchbay/srt-toolkit";
-import { openTokenStore, type TokenStore } from "@patchbay/tokens";
+import type { TokenStore } from "@patchbay/tokens";
 import { type Dialect, Kysely, type LogEvent, sql } from "kysely";
 import pRetry from "p-retry";
 import { codeOf } from "../errors.ts";
-import { TOKEN_LEVELS } from "../token-access.ts";
+import { openGatewayTokens } from "../people/gateway-tokens.ts";
+import { peopleDb } from "../people/tables.ts";
+import { type UserStore, userStore } from "../people/users.ts";
 import { releaseReserveIfNeeded } from "./disk.ts";
 import { type Location, nameOf } from "./location.ts";
 import type { GatewayTables } from "./migrations.ts";
-import { notingRevocations } from "./revoked-tokens.ts";
+import { notingRemovals, notingRevocations } from "./revoked-tokens.ts";
 import { migrateTables } from "./schema.ts";
 import { sharedSecret } from "./shared-secret.ts";
 import { behindLinks, openForWriting } from "./sqlite-file.ts";
@@ -19,6 +21,7 @@ export interface Storage {
   /** What to call it in a message. */
   name: string;
   tokens: TokenStore;
+  users: UserStore;
   /** The one value of a secret for all who share the database. The first to ask generates it. */
   secret(name: string, generate: () => string): Promise<string>;
   close(): Promise<void>;
@@ -41,11 +44,13 @@ export async function openStorage(location: Location, options: StorageOptions = 
   const db = new Kysely<GatewayTables>({ dialect, log });
   try {
     if (isFile) await migrateTables(db, { lenient: onFailure !== undefined });
-    const tokens = await openTokenStore({ db, logger, scopes: TOKEN_LEVELS, defaultScope: "admin" });
+    const tokens = await openGatewayTokens(peopleDb(db), logger);
+    const users = userStore(peopleDb(db));
     return {
       db,
       name: await nameOf(location),
       tokens: isFile ? notingRevocations(tokens, behindLinks(location), logger) : tokens,
+      users: isFile ? notingRemovals(users, behindLinks(location), logger) : users,
       secret: (name, generate) => sharedSecret(db, name, generate),
       close() {
         tokens.close();
