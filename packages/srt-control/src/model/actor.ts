@@ -8,6 +8,13 @@ export interface Actor {
   id: string;
   name: string;
   scopes: readonly string[];
+  /** Only the routes with one of these tags exist for the actor. Unset for no limit. */
+  tags?: readonly string[] | undefined;
+}
+
+/** Whether a route exists for an actor. */
+export function maySee(actor: Pick<Actor, "tags"> | undefined, { tags }: { tags: readonly string[] }): boolean {
+  return actor?.tags?.some((name) => tags.includes(name)) ?? true;
 }
 
 /** The scopes that a level grants. */

@@ -4,6 +4,7 @@ import { readCheckpoints } from "../storage/checkpoint.ts";
 import { routeCountOf } from "../storage/fleet.ts";
 import { type FleetRow, type HistoryDb, RUNNING_STATUSES } from "../storage/tables.ts";
 import { bucketsOver, pointLimit } from "./buckets.ts";
+import { ownFleetPoints } from "./own-fleet.ts";
 import { type RangeArgs, rangeMeta, resolveRange } from "./range.ts";
 import type { Records } from "./records.ts";
 
@@ -11,9 +12,11 @@ import type { Records } from "./records.ts";
 const SILENCE_MS = 30 * SECOND;
 
 /** How many routes were in each status at the end of each bucket. Buckets still to come are left out. */
-export async function readFleetSeries({ db, nodeName }: Records, args: RangeArgs) {
+export async function readFleetSeries({ db, nodeName, own }: Records, args: RangeArgs) {
   const range = resolveRange(args);
   const { from, to, bucketMs } = bucketsOver(range, pointLimit());
+  const meta = { ...rangeMeta(range), bucket_ms: bucketMs };
+  if (own) return { points: await ownFleetPoints(db, [...own.values()], { from, to, bucketMs }, range.to), meta };
   const rows = await readLastCounts(db, { from, to: range.to, bucketMs });
   // Nobody has written the end of the routes that a dead node still holds.
   const silentSince = new Map<string, number>();
@@ -37,7 +40,7 @@ export async function readFleetSeries({ db, nodeName }: Records, args: RangeArgs
     const stopped = Math.max(0, routeCount - counts.reduce((sum, [, count]) => sum + count, 0));
     points.push({ timestamp: isoTime(start), ...Object.fromEntries(counts), stopped, other: 0 });
   }
-  return { points, meta: { ...rangeMeta(range), bucket_ms: bucketMs } };
+  return { points, meta };
 }
 
 /** Each node's last row in each bucket and before the first, newest first. */

@@ -5,15 +5,24 @@ import type { NodeMonitor } from "../machine/node-monitor.ts";
 import { Averager } from "../metrics/averager.ts";
 import type { MetricsRecorder } from "../metrics/metrics-recorder.ts";
 import type { Measurement, Sample } from "../metrics/metrics-store.ts";
-import type { HistoryDb } from "../storage/tables.ts";
+import type { HistoryDb, Status } from "../storage/tables.ts";
 import { bucketOfAtLeast, bucketsOver } from "./buckets.ts";
 import { type Range, rangeMeta } from "./range.ts";
+
+/** A route of a caller who is limited to some, as it is now. */
+export interface OwnRoute {
+  id: string;
+  createdAt: number;
+  status: Status;
+}
 
 /** What queries read from. */
 export interface Records {
   db: HistoryDb;
-  names: Names;
-  metrics: MetricsRecorder;
+  names: Pick<Names, "routes" | "lookUp">;
+  metrics: Pick<MetricsRecorder, "store" | "read" | "failure">;
+  /** Set where these routes are the only ones. The rest already holds nothing else. */
+  own?: ReadonlyMap<string, OwnRoute>;
   failures: Failures;
   node: Pick<NodeMonitor, "id" | "databasePath">;
   /** Empty for a single gateway. */
