@@ -80,6 +80,7 @@ export async function joinCluster<Schema>(options: ClusterOptions<Schema>) {
   const placement: Placement = {
     share: configOf(first),
     ...clusterViews({ ...parts, share: () => started().own.config }),
+    networks: () => [...roster.nodes.values()].flatMap((node) => node.network ?? []),
     listRecordings: gatheringRecordings(roster, peers),
     async propose(compose, request) {
       const { steward, toolkit } = started();

@@ -1,5 +1,6 @@
 import type { NetworkOptions } from "@patchbay/srt-control/placement";
 import type { Condition, Logger, SrtToolkit } from "@patchbay/srt-toolkit";
+import { fencedTools } from "@patchbay/srt-toolkit/tools";
 import { rollOut } from "./changes/roll-out.ts";
 import { keepingLastKnown } from "./here/keep-last-known.ts";
 import { ownCalls } from "./here/own-calls.ts";
@@ -70,7 +71,7 @@ export function startMember(toolkit: SrtToolkit, given: Parts) {
     isEngineAlive: () => isEngineAlive && warm.engine.isUp,
     hasDatabase: () => !hasFailed && roster.ageMs < breakMs,
   });
-  for (const tool of maintenanceTools(control)) registry.register(tool);
+  for (const tool of fencedTools(toolkit, (own) => maintenanceTools(own.control))) registry.register(tool);
   for (const middleware of [
     listingNodes(parts),
     namingStandby(readLayout),

@@ -1,16 +1,20 @@
 import type { Engine } from "@patchbay/srt-engine";
+import { checkProbe } from "./commands/fence.ts";
 import { type CommandOptions, commandRunner } from "./commands/run.ts";
 import { type Checkup, checkup, onEachSnapshot } from "./health/checkups.ts";
+import { withOwnCallers } from "./health/own-callers.ts";
 import { RecentSnapshots } from "./health/recent.ts";
 import { type RouteSummary, routeHealth, routeSummary } from "./health/route-health.ts";
 import { connectInfo } from "./kinds/connect-info.ts";
 import { linkType } from "./kinds/kinds.ts";
 import { Links, type Signer } from "./links/links.ts";
 import { startMedia } from "./media/media.ts";
-import type { Actor } from "./model/actor.ts";
+import { type Actor, maySee } from "./model/actor.ts";
 import { attempt, found, InvalidError } from "./model/control-error.ts";
+import type { Link } from "./model/link.ts";
 import type { Logger } from "./model/logger.ts";
 import type { Endpoint, Route } from "./model/route.ts";
+import { tagsSeenBy } from "./model/sight.ts";
 import type { RouteView } from "./model/view.ts";
 import type { PlacedView, Placement } from "./placement.ts";
 import { playbackLink, startPlayback } from "./playback/playback.ts";
@@ -70,11 +74,15 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
     actor,
   });
   async function views(actor?: Actor, routeId?: string): Promise<RouteView[]> {
-    const here = (await loadRoutes(db, routeId)).map((route) => viewHere(route, actor));
-    return placement?.ask(here) ?? here;
+    // Whom a route shares its ports with decides what a limited actor is told of it.
+    const all = await loadRoutes(db, actor?.tags ? undefined : routeId);
+    const here = all
+      .filter((route) => maySee(actor, route) && route.id === (routeId ?? route.id))
+      .map((route) => viewHere(route, actor));
+    return ((await placement?.ask(here)) ?? here).map(withOwnCallers(actor, all));
   }
   const judged = (view: RouteView) => ({
-    ...view,
+    ...withOwnCallers(view.actor, reconciler.plan.config.routes.values())(view),
     plan: reconciler.plan,
     slateProblem: slates.problemOf(view.route.id),
     picture: pictures.stateOf(view.route.id),
@@ -83,6 +91,11 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
   });
   return {
     ...media,
+    /** Opens a source that is not saved. It gives way to a route that has the source of that id. */
+    async probeLink(link: Link, sourceId?: string, actor?: Actor) {
+      if (actor?.tags) checkProbe(actor, { link, sourceId }, await loadConfig(db), options);
+      return media.probeLink(link, sourceId);
+    },
     setSlateImage: slates.setImage,
     run,
     reconciler,
@@ -97,10 +110,11 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
       placement?.recall(viewHere(route, actor)) ?? viewHere(route, actor),
     /** Refuses as "Not found" where there is no such route. */
     view: async (routeId: string, actor?: Actor) => found((await views(actor, routeId))[0]),
-    /** Every route, oldest first, or those of one id. */
+    /** Every route that exists for the actor, oldest first, or those of one id. */
     views,
-    findRouteId: (idOrName: string) => findRouteId(db, idOrName),
-    tags: () => loadTags(db),
+    findRouteId: (idOrName: string, actor?: Actor) => findRouteId(db, idOrName, actor),
+    tags: async (actor?: Actor) =>
+      tagsSeenBy(actor, await loadTags(db), actor?.tags ? await loadRoutes(db) : []),
     aliases: () => loadAliases(db),
     summary: (view: PlacedView) => ({ ...routeSummary(judged(view)), ...fromItsNode(view) }),
     health: (view: PlacedView) => ({ ...routeHealth(judged(view)), ...fromItsNode(view) }),

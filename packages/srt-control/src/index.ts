@@ -35,6 +35,7 @@ export {
   requireEndpoint,
 } from "./model/route.ts";
 export type { Schedule } from "./model/schedule.ts";
+export { assertUnlimited, beyondLimit } from "./model/sight.ts";
 export { activeSourceId, endpointState, type RouteView } from "./model/view.ts";
 export { canonicalHost, hostAndPort, tidyHost } from "./network/hosts.ts";
 export { Network } from "./network/network.ts";
@@ -44,3 +45,4 @@ export { readSchedule } from "./schedule/read.ts";
 export { findRouteId } from "./store/load.ts";
 export { migrateControl } from "./store/migrate.ts";
 export { type CatalogEntry, catalogVersion, listBinds, loadCatalog } from "./stored.ts";
+export { controlWithin } from "./within.ts";

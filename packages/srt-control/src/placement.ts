@@ -3,7 +3,7 @@ import type { Request } from "./commands/run.ts";
 import type { RouteSummary } from "./health/route-health.ts";
 import type { Config } from "./model/config.ts";
 import type { RouteView } from "./model/view.ts";
-import type { Network } from "./network/network.ts";
+import type { Network, NetworkOptions } from "./network/network.ts";
 import type { ListedRecording, RecordingsQuery } from "./recordings/recordings.ts";
 import type { Database } from "./store/tables.ts";
 
@@ -23,6 +23,8 @@ export interface Placement {
   recall(view: RouteView): PlacedView;
   /** Completes views with what their machines say now. */
   ask(views: RouteView[]): Promise<PlacedView[]>;
+  /** What every machine is like. */
+  networks(): NetworkOptions[];
   /** The recordings of every machine. */
   listRecordings: ListRecordings;
   /** Whether this machine may still store what it saw of a route. */

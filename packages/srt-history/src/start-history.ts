@@ -18,8 +18,9 @@ import { readEvents, readStatusChanges } from "./queries/events.ts";
 import { readFleetSeries } from "./queries/fleet-series.ts";
 import { readLogs, readLogValues } from "./queries/logs.ts";
 import { readNodeSeries } from "./queries/node-series.ts";
-import type { Records } from "./queries/records.ts";
+import type { OwnRoute, Records } from "./queries/records.ts";
 import { readRouteAnalytics } from "./queries/route-analytics.ts";
+import { recordsWithin } from "./queries/within.ts";
 import { repeat } from "./repeat.ts";
 import { incidentReport } from "./reports/incident-report.ts";
 import { deleteExpired } from "./storage/retention.ts";
@@ -76,13 +77,26 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
   };
   const records: Records = { db, names, metrics, node, nodeName, failures };
   /** A query first writes what is still in memory, so that it sees everything up to now. */
-  const query =
-    <Args, Result>(read: (records: Records, args: Args) => Promise<Result>) =>
-    async (args: Args) => {
-      names.followSoon();
-      await recording.save();
-      return read(records, args);
+  function queriesOf(ownRoutes?: () => Promise<OwnRoute[]>) {
+    const query =
+      <Args, Result>(read: (records: Records, args: Args) => Promise<Result>) =>
+      async (args: Args) => {
+        names.followSoon();
+        await recording.save();
+        return read(ownRoutes ? recordsWithin(records, await ownRoutes()) : records, args);
+      };
+    return {
+      events: query(readEvents),
+      statusChanges: query(readStatusChanges),
+      logs: query(readLogs),
+      logValues: query(readLogValues),
+      routeSeries: query(readRouteAnalytics),
+      fleetSeries: query(readFleetSeries),
+      nodeSeries: query(readNodeSeries),
+      incidentReport: query(incidentReport),
+      routeChart: query(routeChart),
     };
+  }
 
   const subscriptions = [
     node.subscribe((reading) => metrics.add(nodeSamples(node.id, reading))),
@@ -108,15 +122,15 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
   ]);
 
   return {
-    events: query(readEvents),
-    statusChanges: query(readStatusChanges),
-    logs: query(readLogs),
-    logValues: query(readLogValues),
-    routeSeries: query(readRouteAnalytics),
-    fleetSeries: query(readFleetSeries),
-    nodeSeries: query(readNodeSeries),
-    incidentReport: query(incidentReport),
-    routeChart: query(routeChart),
+    ...queriesOf(),
+    /** For a caller who is limited to some routes: the queries, which then know no others, and what a tool records. */
+    within: (ownRoutes: () => Promise<OwnRoute[]>) => ({
+      ...queriesOf(ownRoutes),
+      nodeSeries: queriesOf().nodeSeries,
+      machine: node.current,
+      recordAudit: recording.recordAudit,
+      recordProbeFailure: recorder.recordProbeFailure.bind(recorder),
+    }),
     machine: node.current,
     recordProbeFailure: recorder.recordProbeFailure.bind(recorder),
     /** Takes the state of a running route's endpoints and picture, whenever it may have changed. */

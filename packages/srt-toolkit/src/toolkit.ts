@@ -26,6 +26,7 @@ import {
   ToolRegistry,
 } from "@patchbay/tool-registry";
 import type { Kysely } from "kysely";
+import { refuseUnfenced } from "./define/fence.ts";
 import { routePrompts } from "./guides/prompts.ts";
 import { routeResources } from "./guides/resources.ts";
 import { auditEntry } from "./hydra/audit.ts";
@@ -127,11 +128,14 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
     );
 
     const registry = new ToolRegistry(srtTools({ control, history, conditions }), { logger });
-    registry.use(errorEnvelopes).use(async ({ tool }, next) => {
-      const outcome = await next();
-      if (outcome.ok && tool.scopes?.includes("admin")) await history.refreshNames();
-      return outcome;
-    });
+    registry
+      .use(errorEnvelopes)
+      .use(refuseUnfenced)
+      .use(async ({ tool }, next) => {
+        const outcome = await next();
+        if (outcome.ok && tool.scopes?.includes("admin")) await history.refreshNames();
+        return outcome;
+      });
     return {
       registry,
       resources: routeResources({ control, conditions }),

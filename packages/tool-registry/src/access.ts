@@ -5,6 +5,8 @@ export interface Caller {
   id: string;
   name: string;
   scopes: readonly string[];
+  /** Set where the caller is limited to what carries one of these tags. It is for the tools to obey. */
+  tags?: readonly string[] | undefined;
   /** Whether the caller can get more scopes by asking its user, as an OAuth client can. */
   canStepUp?: boolean;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { ControlError, type Route } from "@patchbay/srt-control";
+import { assertUnlimited, ControlError, type Route } from "@patchbay/srt-control";
 import {
   type Compose,
   type Draft,
@@ -24,9 +24,10 @@ interface Sight {
 /** Runs a command on a layout: where its routes go, whether every node's checks pass, and what it interrupts. */
 export function judge(layout: Layout, compose: Compose, { live, isUnseen }: Sight) {
   const before = layout.config;
-  const { after, edit } = compose(before, live) as { after: typeof before; edit: WishingEdit };
+  const { after, edit, actor } = compose(before, live) as ReturnType<Compose> & { edit: WishingEdit };
+  if (edit.wish && edit.wish.type !== "move") assertUnlimited(actor, "drain, resume or forget a node");
   const homeBefore = (routeId: string) => layout.nodes.get(layout.placements.get(routeId)?.node ?? "");
-  const board = new Board(after, layout, layout.placements.values());
+  const board = new Board(after, layout, layout.placements.values(), actor);
   placeEdited(board, before);
   const storeWish = grant(board, edit);
   const plans = checkNodes(board, before);

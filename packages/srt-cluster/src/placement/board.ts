@@ -1,4 +1,4 @@
-import { type Config, ControlError, type Route } from "@patchbay/srt-control";
+import { type Actor, type Config, ControlError, type Route } from "@patchbay/srt-control";
 import { checkPlan, groupBy, type Plan } from "@patchbay/srt-control/placement";
 import type { Node, Roll } from "../nodes/node.ts";
 import { merged, planOn } from "./plans.ts";
@@ -15,13 +15,21 @@ interface FitOptions {
 export class Board {
   readonly config: Config;
   readonly roll: Roll;
+  /** Who asks for the change, and reads its refusal. Unset for the cluster's own. */
+  readonly actor: Actor | undefined;
   readonly #homes: Map<string, string>;
   readonly #plans = new Map<string, Plan>();
   readonly #loads = new Map<string | undefined, { running: number; all: number }>();
   #networks: Plan["network"][] | undefined;
   #index: Map<string, { route: Route }[]> | undefined;
 
-  constructor(config: Config, roll: Roll, homes: Iterable<{ route_id: string; node: string }>) {
+  constructor(
+    config: Config,
+    roll: Roll,
+    homes: Iterable<{ route_id: string; node: string }>,
+    actor?: Actor,
+  ) {
+    this.actor = actor;
     this.config = config;
     this.roll = roll;
     this.#homes = new Map([...homes].map(({ route_id, node }) => [route_id, node]));
@@ -74,7 +82,7 @@ export class Board {
       for (const { id, enabled } of endpoints)
         if (lenient || (wanted.running && !enabled)) after.unplaced.delete(id);
     try {
-      checkPlan(before, after);
+      checkPlan(before, after, this.actor);
     } catch (error) {
       if (error instanceof ControlError) return error;
       throw error;

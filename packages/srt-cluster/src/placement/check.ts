@@ -18,10 +18,10 @@ export function checkNodes(board: Board, before: Config): Map<Node | undefined, 
     const both = configs.map((config, index) =>
       planOn(node, config, shares[index]?.get(node) ?? []),
     ) as Plans;
-    if (node) checkPlan(...both);
+    if (node) checkPlan(...both, board.actor);
     plans.set(node, both);
   }
-  checkPlan(...(wholeOf(plans).map(outputsOnly) as Plans));
+  checkPlan(...(wholeOf(plans).map(outputsOnly) as Plans), board.actor);
   return plans;
 }
 

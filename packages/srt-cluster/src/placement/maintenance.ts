@@ -1,4 +1,4 @@
-import { ControlError, type Route } from "@patchbay/srt-control";
+import { beyondLimit, ControlError, maySee, type Route } from "@patchbay/srt-control";
 import { Named, type Node, named } from "../nodes/node.ts";
 import type { Board } from "./board.ts";
 import { mayRun, neediestFirst, placeAll, ranked, takesRoutes } from "./choose.ts";
@@ -38,6 +38,8 @@ export function placeMove(board: Board, route: Route, to: Node | undefined): voi
   for (const one of tied)
     for (const partner of board.partnersOf(one)) if (board.homeOf(partner) === home) tied.add(partner);
   const routes = [...tied];
+  if (!routes.every((one) => maySee(board.actor, one)))
+    throw beyondLimit("move this route, which is tied to something outside them");
   const nodes = to ? [to] : ranked(board, route, (node) => node !== home && takesRoutes(board, node));
   // A stopped route goes along, but holds no running one back.
   const needed = routes.filter((one) => one === route || one.wanted.running);

@@ -37,9 +37,10 @@ export async function markRecorded(db: Database, node: string, upToFence: number
 }
 
 /** How many routes each node has, running and stopped. Those of no node are under null. */
-export function countRoutes(db: Database) {
+export function countRoutes(db: Database, onlyIds?: string[]) {
   return db
     .selectFrom("routes")
+    .$if(onlyIds !== undefined, (query) => query.where(sql<boolean>`id = any(${onlyIds})`))
     .leftJoin("cluster_placements", "cluster_placements.route_id", "id")
     .leftJoin("wanted_states", "wanted_states.route_id", "id")
     .select([

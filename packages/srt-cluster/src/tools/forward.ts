@@ -27,15 +27,16 @@ const failure = (code: string, message: string): ToolOutcome => ({ ok: false, er
 
 /** Has a route's own node answer a call about it, since that has its media and can hold its ports. */
 export function forwarding({ db, roster, peers, control, isOutdated }: Parts): Middleware {
-  async function ownerOf({ tool, args }: ToolCall): Promise<Node | undefined> {
+  async function ownerOf({ tool, args, context: { caller } }: ToolCall): Promise<Node | undefined> {
     const { route_id: given, route } = Object(args);
     if (STAY_HERE.includes(tool.name)) return undefined;
     // A source that is open already must be copied, never dialled again.
-    const routeId =
+    const named =
       tool.name === "test_route_source" && typeof route?.id === "string"
         ? (await db.selectFrom("endpoints").select("route_id").where("id", "=", route.id).executeTakeFirst())
             ?.route_id
-        : typeof given === "string" && (await control.findRouteId(given));
+        : given;
+    const routeId = typeof named === "string" && (await control.findRouteId(named, caller));
     const row = routeId ? (await readPlacements(db, { routeIds: [routeId] })).get(routeId) : undefined;
     return row && roster.find(row.node);
   }

@@ -1,3 +1,5 @@
+import { maySee } from "@patchbay/srt-control";
+import { controlTables, loadRoutes } from "@patchbay/srt-control/placement";
 import type { Condition } from "@patchbay/srt-toolkit";
 import type { Middleware } from "@patchbay/tool-registry";
 import { isoTime } from "@patchbay/wording";
@@ -52,7 +54,7 @@ export function listingNodes({ db, roster, peers, conditions }: Parts): Middlewa
     };
   }
 
-  return async ({ tool }, next) => {
+  return async ({ tool, context: { caller } }, next) => {
     const outcome = await next();
     if (outcome.ok && OF_THIS_MACHINE.includes(tool.name)) {
       const notes = [`This is ${named(roster.name)}. list_nodes has every node's interfaces.`];
@@ -61,7 +63,15 @@ export function listingNodes({ db, roster, peers, conditions }: Parts): Middlewa
         : outcome;
     }
     if (!outcome.ok || (tool.name !== "list_nodes" && tool.name !== "get_self_node")) return outcome;
-    const [{ nodes }, counts] = await Promise.all([roster.refresh(), countRoutes(db)]);
+    const own =
+      caller?.tags && (await loadRoutes(controlTables(db))).filter((route) => maySee(caller, route));
+    const [{ nodes }, counts] = await Promise.all([
+      roster.refresh(),
+      countRoutes(
+        db,
+        own?.map(({ id }) => id),
+      ),
+    ]);
     const listed = [...nodes.values()].filter(
       ({ name }) => tool.name === "list_nodes" || name === roster.name,
     );

@@ -8,8 +8,11 @@ import type { Database } from "../store/tables.ts";
 
 /** A copy of the configuration for a command to edit. Nothing comes of the edit until it has passed every check. */
 export interface Draft extends Config {
+  /** Where it is limited to tags, the draft has only its routes and tags. */
   actor: Actor;
   live(routeId: string): RouteSnapshot | undefined;
+  /** The ports of the routes that are left out, which are not free. */
+  closedPorts?: ReadonlySet<number>;
 }
 
 /** Something that a command is about to do to a running route. */

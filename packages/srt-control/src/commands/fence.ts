@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { type Actor, maySee } from "../model/actor.ts";
 import type { Config } from "../model/config.ts";
 import { ControlError, found, InvalidError, TAKEN } from "../model/control-error.ts";
+import type { Link } from "../model/link.ts";
 import type { Route } from "../model/route.ts";
 import { beyondLimit, configSeenBy } from "../model/sight.ts";
 import { checkContacts, closedPorts, type Surroundings } from "../plan/contacts.ts";
 import type { Command } from "./command.ts";
+import { newEndpoint } from "./endpoints.ts";
 
 /**
  * Runs the command of an actor who is limited to tags on a draft that has only its own routes, and then takes over
@@ -32,20 +34,38 @@ export function fenced(command: Command, surroundings: Surroundings): Command {
     const edited = [...own.routes.values()].filter((route) => route !== seen.routes.get(route.id));
     assertOwnIds(edited, before, actor);
     for (const id of seen.routes.keys()) if (!own.routes.has(id)) whole.routes.delete(id);
-    for (const route of edited) whole.routes.set(route.id, retagged(route, seen.routes.get(route.id), actor.tags));
+    for (const route of edited)
+      whole.routes.set(route.id, retagged(route, seen.routes.get(route.id), actor.tags));
     // Its own tag too is new if it was deleted a moment ago.
     if (own.tags.size > seen.tags.size) throw beyondLimit("create a tag");
-    if (own.routes.size < seen.routes.size || edited.some(({ id, endpoints }) => endpoints !== seen.routes.get(id)?.endpoints))
+    if (
+      own.routes.size < seen.routes.size ||
+      edited.some(({ id, endpoints }) => endpoints !== seen.routes.get(id)?.endpoints)
+    )
       checkContacts(actor, before, whole, surroundings);
     return edit;
   };
+}
+
+/** Refuses to probe a link that could not be saved as a source of one of the actor's routes. */
+export function checkProbe(
+  actor: Actor,
+  { link, sourceId = "probe" }: { link: Link; sourceId: string | undefined },
+  config: Config,
+  surroundings: Surroundings,
+): void {
+  if (actor.tags?.length === 0) throw beyondLimit("probe a source");
+  const endpoints = [newEndpoint({ routeId: "", direction: "source", siblings: [] }, { id: sourceId, link })];
+  const probe = { id: "", tags: actor.tags, endpoints } as Route;
+  checkContacts(actor, config, { ...config, routes: new Map(config.routes).set("", probe) }, surroundings);
 }
 
 /** A command may take ids from its caller, and a hidden record must not be overwritten by one. */
 function assertOwnIds(edited: Route[], { routes }: Config, actor: Actor): void {
   const idsOf = (route: Route) => [route, ...route.endpoints].map(({ id }) => id);
   const hidden = new Set([...routes.values()].flatMap((route) => (maySee(actor, route) ? [] : idsOf(route))));
-  if (edited.flatMap(idsOf).some((id) => hidden.has(id))) throw new InvalidError({ field: "id", message: TAKEN });
+  if (edited.flatMap(idsOf).some((id) => hidden.has(id)))
+    throw new InvalidError({ field: "id", message: TAKEN });
 }
 
 const listed = (names: readonly string[]) => names.map((name) => JSON.stringify(name)).join(", ");
@@ -53,7 +73,10 @@ const listed = (names: readonly string[]) => names.map((name) => JSON.stringify(
 /** Only an actor's own tags come and go, and one of them stays. A new route that has none gets it. */
 function retagged(route: Route, old: Route | undefined, own: readonly string[]): Route {
   if (own.length === 0)
-    throw new ControlError("forbidden", "The tags that you were limited to are gone, so you can have no route.");
+    throw new ControlError(
+      "forbidden",
+      "The tags that you were limited to are gone, so you can have no route.",
+    );
   const refusal = (message: string) =>
     new InvalidError({ field: "tags", message, hint: `you are limited to ${listed(own)}` });
   const [was, will] = [old?.tags ?? [], route.tags];

@@ -11,7 +11,10 @@ import { interruptionsOf } from "./guard.ts";
 import { holdPorts } from "./hold-ports.ts";
 
 /** Runs a command on a copy of a configuration. It has no effect, and may be called again. */
-export type Compose = (before: Config, live: Draft["live"]) => { after: Config; edit: Edit };
+export type Compose = (
+  before: Config,
+  live: Draft["live"],
+) => { after: Config; edit: Edit; actor: Draft["actor"] };
 
 /** An edit that has passed the checks of every machine that it touches, and how to carry it out. */
 export interface Proposal {
@@ -36,9 +39,9 @@ export async function proposeAlone(
   const live = (routeId: string) => reconciler?.snapshot(routeId);
   await reconciler?.saveBoot();
   const before = await loadConfig(db);
-  const { after, edit } = compose(before, live);
+  const { after, edit, actor } = compose(before, live);
   const [was, will] = [planOf(before, network), planOf(after, network)];
-  checkPlan(was, will);
+  checkPlan(was, will, actor);
   return {
     before,
     after,

@@ -1,14 +1,16 @@
 import type { Reservation } from "@patchbay/srt-engine";
 import type { Kysely } from "kysely";
 import pLimit from "p-limit";
-import type { Actor } from "../model/actor.ts";
+import { type Actor, maySee } from "../model/actor.ts";
 import type { Config } from "../model/config.ts";
 import { ControlError } from "../model/control-error.ts";
+import { beyondLimit, configSeenBy } from "../model/sight.ts";
 import type { NetworkOptions } from "../network/network.ts";
 import type { Reconciler } from "../reconcile/reconciler.ts";
 import { saveConfig } from "../store/save.ts";
 import { controlTables } from "../store/tables.ts";
 import type { Change, Command, Draft } from "./command.ts";
+import { fenced } from "./fence.ts";
 import { questionAbout } from "./guard.ts";
 import { type Compose, type Proposal, proposeAlone } from "./proposal.ts";
 
@@ -16,7 +18,9 @@ export interface CommandOptions<Schema> extends NetworkOptions {
   db: Kysely<Schema>;
   /** Records a change, in the transaction that stores it. If it rejects, nothing is changed. */
   audit?: (trx: Kysely<Schema>, change: Change) => Promise<void>;
-  placement?: { propose(compose: Compose, request: Request): Promise<Proposal> } | undefined;
+  placement?:
+    | { propose(compose: Compose, request: Request): Promise<Proposal>; networks?(): NetworkOptions[] }
+    | undefined;
 }
 
 export interface Request {
@@ -45,10 +49,12 @@ export function commandRunner<Schema>(options: CommandOptions<Schema>, reconcile
 
   async function attempt(command: Command, request: Request, confirmed: Set<string>) {
     const { actor, confirm } = request;
-    const compose = composing(command, actor);
+    const compose = composing(fenced(command, options), actor);
     const proposal = await (placement?.propose(compose, request) ??
       proposeAlone(compose, { ...options, db: controlTables(db), reconciler }));
     const { before, after, edit, interruptions } = proposal;
+    if (interruptions.some(({ route }) => !maySee(actor, route)))
+      throw beyondLimit("make a change that reaches beyond them");
     const question = questionAbout(
       [...interruptions, ...(edit.interrupts ? [edit.interrupts] : [])],
       proposal,
@@ -81,13 +87,20 @@ export function commandRunner<Schema>(options: CommandOptions<Schema>, reconcile
     // Nothing is held while a person thinks or another process gets ahead, so the command is then judged afresh.
     for (;;) {
       const { question, change, applying } = await oneAtATime(attempt, command, request, confirmed);
-      if (change) return { ...change, pending: (await applying) ?? [] };
+      if (change) return { ...seenByItsActor(change), pending: (await applying) ?? [] };
       if (!question) continue;
       if (!(await request.confirm?.(question)))
         throw new ControlError("declined", "The user did not confirm, so nothing was changed.");
       confirmed.add(question);
     }
   };
+}
+
+function seenByItsActor(change: Change): Change {
+  const { actor, before, after } = change;
+  return actor.tags
+    ? { ...change, before: configSeenBy(actor, before), after: configSeenBy(actor, after) }
+    : change;
 }
 
 function composing(command: Command, actor: Actor): Compose {
@@ -101,7 +114,7 @@ function composing(command: Command, actor: Actor): Compose {
     const draft: Draft = { ...after, actor, live };
     const edit = command(draft);
     keepSourcesOnAir(before, draft);
-    return { after, edit };
+    return { after, edit, actor };
   };
 }
 

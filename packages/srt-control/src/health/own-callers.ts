@@ -15,6 +15,9 @@ export function withOwnCallers(actor: Actor | undefined, all: Iterable<Route>) {
     const ids = new Set(route.endpoints.filter((one) => shared.has(portOf(one) ?? 0)).map(({ id }) => id));
     const strip = <One extends EndpointSnapshot>(one: One): One =>
       ids.has(one.id) ? { ...one, unknownCallers: [] } : one;
-    return { ...view, live: { ...live, sources: live.sources.map(strip), destinations: live.destinations.map(strip) } };
+    return {
+      ...view,
+      live: { ...live, sources: live.sources.map(strip), destinations: live.destinations.map(strip) },
+    };
   };
 }

@@ -1,12 +1,16 @@
 import { linkType } from "../kinds/kinds.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Endpoint } from "../model/route.ts";
+import { capitalised } from "../model/sight.ts";
 import type { RouteView } from "../model/view.ts";
 import { type Plan, whyLeftOut } from "../plan/plan.ts";
 import { describeTwin, twinsOf } from "../plan/twins.ts";
 
 /** What an endpoint's settings say by themselves, whatever the media does. */
-export function settingFindings(endpoint: Endpoint, { live, plan }: RouteView & { plan: Plan }): Finding[] {
+export function settingFindings(
+  endpoint: Endpoint,
+  { live, plan, actor }: RouteView & { plan: Plan },
+): Finding[] {
   if (!endpoint.enabled) return [];
   const findings = linkType(endpoint.link.type).findings?.(endpoint.link) ?? [];
   const evidence = live && whyLeftOut(endpoint, plan);
@@ -26,7 +30,7 @@ export function settingFindings(endpoint: Endpoint, { live, plan }: RouteView & 
       code: "duplicate_output",
       severity: live ? "error" : "warning",
       summary: `Another output has the same target, so the receiver ${live ? "gets" : "would get"} two streams at once.`,
-      evidence: `The ${describeTwin(twin)}.`,
+      evidence: `${capitalised(describeTwin(twin, actor))}.`,
       fix: "Delete, disable or change one of the two.",
     });
   }

@@ -13,7 +13,10 @@ export interface Actor {
 }
 
 /** Whether a route exists for an actor. */
-export function maySee(actor: Pick<Actor, "tags"> | undefined, { tags }: { tags: readonly string[] }): boolean {
+export function maySee(
+  actor: Pick<Actor, "tags"> | undefined,
+  { tags }: { tags: readonly string[] },
+): boolean {
   return actor?.tags?.some((name) => tags.includes(name)) ?? true;
 }
 

@@ -113,8 +113,3 @@ export function requireEndpoint(route: Route, direction: Direction, id: string):
 export function endpointLabel({ direction, position, name }: Endpoint): string {
   return `${direction} ${name ? JSON.stringify(name) : `at position ${position}`}`;
 }
-
-/** Such as `source "Camera 1" of route "Studio"`. */
-export function placeOf(endpoint: Endpoint, route: Route): string {
-  return `${endpointLabel(endpoint)} of route ${JSON.stringify(route.name)}`;
-}

@@ -7,9 +7,16 @@ import { type Endpoint, endpointLabel, type Route } from "./route.ts";
 export const UNSEEN = "something outside your tags";
 
 /** Such as `the source "Camera 1" of route "Studio"`. */
-export function placeOf({ endpoint, route }: { endpoint: Endpoint; route: Route }, reader: Actor | undefined) {
-  return maySee(reader, route) ? `the ${endpointLabel(endpoint)} of route ${JSON.stringify(route.name)}` : UNSEEN;
+export function placeOf(
+  { endpoint, route }: { endpoint: Endpoint; route: Route },
+  reader: Actor | undefined,
+) {
+  return maySee(reader, route)
+    ? `the ${endpointLabel(endpoint)} of route ${JSON.stringify(route.name)}`
+    : UNSEEN;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Refuses a caller who is limited to tags. `deed` completes "You cannot". */
 export function assertUnlimited(actor: Actor | undefined, deed: string): void {
@@ -17,7 +24,10 @@ export function assertUnlimited(actor: Actor | undefined, deed: string): void {
 }
 
 export const beyondLimit = (deed: string): ControlError =>
-  new ControlError("forbidden", `You are limited to tags, so you cannot ${deed}. Ask an admin who has no limit.`);
+  new ControlError(
+    "forbidden",
+    `You are limited to tags, so you cannot ${deed}. Ask an admin who has no limit.`,
+  );
 
 /** An actor's own tags, and the others that its routes carry. */
 export function tagsSeenBy(actor: Actor | undefined, tags: Iterable<Tag>, routes: Iterable<Route>): Tag[] {

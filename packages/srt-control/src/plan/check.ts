@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Actor, maySee } from "../model/actor.ts";
 import { assertNone, ControlError, type Mistake, TAKEN } from "../model/control-error.ts";
-import { type Endpoint, endpointLabel, placeOf } from "../model/route.ts";
+import { type Endpoint, endpointLabel } from "../model/route.ts";
+import { capitalised, placeOf, UNSEEN } from "../model/sight.ts";
 import { aimsAt } from "./claims.ts";
 import { findLoop } from "./loops.ts";
 import { groupBy, type Placed, type Plan } from "./plan.ts";
@@ -10,17 +12,18 @@ import { describeTwin, twinsOf } from "./twins.ts";
 
 /**
  * Refuses a change by which an endpoint names an unknown interface, claims a port that another holds, doubles an
- * output, or makes a route feed itself. What was so before the change is not held against it.
+ * output, or makes a route feed itself. What was so before the change is not held against it. The refusal names
+ * only the routes that exist for `reader`.
  */
-export function checkPlan(before: Plan, after: Plan): void {
+export function checkPlan(before: Plan, after: Plan, reader: Actor | undefined): void {
   const edited = [...after.placed.values()].filter(({ endpoint, spec }) => {
     const old = before.placed.get(endpoint.id);
     return !old || (endpoint.enabled && !old.endpoint.enabled) || !isDeepStrictEqual(old.spec, spec);
   });
   assertNone([
-    ...unplacedMistakes(before, after),
-    ...portMistakes(edited, before, after),
-    ...twinMistakes(edited, before, after),
+    ...unplacedMistakes(before, after, reader),
+    ...portMistakes(edited, before, after, reader),
+    ...twinMistakes(edited, before, after, reader),
   ]);
 
   // A listener with no stream id, or a shorter one, gets the callers of one that has left its port.
@@ -31,11 +34,13 @@ export function checkPlan(before: Plan, after: Plan): void {
     .map(({ route }) => route);
   const loop = feeding.length > 0 ? findLoop(new Set(feeding), after) : undefined;
   if (!loop) return;
-  const names = loop.map(({ name }) => JSON.stringify(name));
+  const names = loop
+    .map((route) => (maySee(reader, route) ? JSON.stringify(route.name) : UNSEEN))
+    .filter((name, at, all) => name !== UNSEEN || all[at - 1] !== UNSEEN);
   throw new ControlError("route_loop", `The route would feed itself: ${names.join(" -> ")}`);
 }
 
-function unplacedMistakes(before: Plan, { config, unplaced }: Plan): Mistake[] {
+function unplacedMistakes(before: Plan, { config, unplaced }: Plan, reader: Actor | undefined): Mistake[] {
   return [...config.routes.values()].flatMap((route) =>
     route.endpoints.flatMap((endpoint) => {
       const mistake = unplaced.get(endpoint.id);
@@ -45,7 +50,7 @@ function unplacedMistakes(before: Plan, { config, unplaced }: Plan): Mistake[] {
       if (!before.placed.has(endpoint.id)) return [];
       throw new ControlError(
         "in_use",
-        `The ${placeOf(endpoint, route)} uses this interface. Change that endpoint first.`,
+        `${capitalised(placeOf({ endpoint, route }, reader))} uses this interface. Change that endpoint first.`,
       );
     }),
   );
@@ -57,7 +62,7 @@ function isAhead(edited: Placed[]) {
   return (other: Placed, one: Placed) => (order.get(other) ?? -1) < (order.get(one) ?? 0);
 }
 
-function portMistakes(edited: Placed[], before: Plan, after: Plan): Mistake[] {
+function portMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor | undefined): Mistake[] {
   const byPort = groupBy(after.placed.values(), ({ claim }) => claim?.port);
   const neighbours = (one: Placed) => (one.claim && byPort.get(one.claim.port)) ?? [];
   const ahead = isAhead(edited);
@@ -68,20 +73,20 @@ function portMistakes(edited: Placed[], before: Plan, after: Plan): Mistake[] {
         { endpointId, field: "localPort", message: "must differ from port when the peer is this machine" },
       ];
     const holder = neighbours(one).find((other) => ahead(other, one) && blocks(other, one, before));
-    return holder ? [{ ...clashMistake(one, holder), endpointId }] : [];
+    return holder ? [{ ...clashMistake(one, holder, reader), endpointId }] : [];
   });
-  if (mistakes.length === 0) checkStarts(before, after, neighbours);
+  if (mistakes.length === 0) checkStarts(before, after, neighbours, reader);
   return mistakes;
 }
 
 /** Routes that take turns may share an output, so one of another route counts only while both run. */
-function twinMistakes(edited: Placed[], before: Plan, after: Plan): Mistake[] {
+function twinMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor | undefined): Mistake[] {
   const together =
     ({ route }: Placed) =>
     (twin: Placed) =>
       twin.route === route || route.wanted.running;
   const why = (twin: Placed) =>
-    `the ${describeTwin(twin)}, and two outputs ${twin.streamKey ? "cannot share a stream key" : "would double every datagram"}`;
+    `${describeTwin(twin, reader)}, and two outputs ${twin.streamKey ? "cannot share a stream key" : "would double every datagram"}`;
 
   for (const route of after.config.routes.values()) {
     if (!route.wanted.running || before.specs.has(route.id)) continue;

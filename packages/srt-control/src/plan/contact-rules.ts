@@ -32,7 +32,10 @@ export function samePort(own: Placed, hidden: Placed): Why | false {
   if (isGroup(mine.host) && isGroup(theirs.host)) return isSameHost(mine, theirs) && taken(mine.port);
   if (!listenerOf(own) || !listenerOf(hidden)) return taken(mine.port);
   if (!areApart(listenerOf(own)?.streamId, listenerOf(hidden)?.streamId))
-    return taken(mine.port, ". SRT listeners can share a port if each has a streamid that is unlike the others");
+    return taken(
+      mine.port,
+      ". SRT listeners can share a port if each has a streamid that is unlike the others",
+    );
   return (
     whyNotShared(own, hidden) !== undefined &&
     taken(mine.port, ". Listeners that share a port need the same address, TOS, TTL and key length")

@@ -5,15 +5,20 @@ import { assertNone, attempt, InvalidError, type Mistake } from "../model/contro
 import type { Route } from "../model/route.ts";
 import { canonicalHost } from "../network/hosts.ts";
 import { Network, type NetworkOptions } from "../network/network.ts";
-import { groupBy, type Placed } from "./plan.ts";
 import { aimsAtHidden, type IsOurs, isAimedAt, sameFarEnd, samePort, sameStream } from "./contact-rules.ts";
+import { groupBy, type Placed } from "./plan.ts";
 import { listenerOf, reachedBy } from "./sharing.ts";
 
 export interface Surroundings extends NetworkOptions {
   placement?: { networks?(): NetworkOptions[] } | undefined;
 }
 
-const ON_ANY_INTERFACE = { interface: undefined, multicastInterface: undefined, joinHost: undefined, localHost: undefined };
+const ON_ANY_INTERFACE = {
+  interface: undefined,
+  multicastInterface: undefined,
+  joinHost: undefined,
+  localHost: undefined,
+};
 
 /** Every endpoint counts, stopped or disabled, here or on another node: any of them may be open here tomorrow. */
 function linksOf(routes: Iterable<Route>, network: Network): Placed[] {
@@ -91,4 +96,3 @@ function contactsOf(actor: Actor, links: Placed[], isOurs: IsOurs): Map<string, 
   }
   return contacts;
 }
-

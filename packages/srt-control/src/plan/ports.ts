@@ -1,5 +1,7 @@
+import type { Actor } from "../model/actor.ts";
 import { ControlError, type Mistake } from "../model/control-error.ts";
-import { endpointLabel, placeOf } from "../model/route.ts";
+import { endpointLabel } from "../model/route.ts";
+import { placeOf } from "../model/sight.ts";
 import { claimsClash } from "./claims.ts";
 import type { Placed, Plan } from "./plan.ts";
 import { listenerOf, whyNotShared } from "./sharing.ts";
@@ -31,9 +33,9 @@ export function blocks(other: Placed, one: Placed, before: Plan): boolean {
   return !(couldShare(one, other) && wasThere(one) && wasThere(other)) || (isOpen(one) && isOpen(other));
 }
 
-export function clashMistake(one: Placed, holder: Placed): Mistake {
+export function clashMistake(one: Placed, holder: Placed, reader: Actor | undefined): Mistake {
   const why = whyNotShared(one, holder) ?? "kind";
-  const held = `port ${one.claim?.port} is held by ${placeOf(holder.endpoint, holder.route)}`;
+  const held = `port ${one.claim?.port} is held by ${placeOf(holder, reader).replace(/^the /, "")}`;
   if (why === "kind") return { field: "bind", message: PORT_IN_USE, hint: held };
   if (why === "streamId" || why === "address") {
     const hint =
@@ -48,7 +50,12 @@ export function clashMistake(one: Placed, holder: Placed): Mistake {
 }
 
 /** Refuses to start a route whose listener was left differing from one that is open. */
-export function checkStarts(before: Plan, after: Plan, neighbours: (one: Placed) => Placed[]): void {
+export function checkStarts(
+  before: Plan,
+  after: Plan,
+  neighbours: (one: Placed) => Placed[],
+  reader: Actor | undefined,
+): void {
   for (const one of after.placed.values()) {
     if (!isOpen(one) || before.specs.has(one.route.id) || !listenerOf(one)) continue;
     const holder = neighbours(one).find(
@@ -59,7 +66,7 @@ export function checkStarts(before: Plan, after: Plan, neighbours: (one: Placed)
     const setting = why === "keyLength" ? "key length" : why === "address" ? why : why?.toUpperCase();
     throw new ControlError(
       "port_settings_differ",
-      `Its ${endpointLabel(one.endpoint)} cannot share port ${one.claim?.port} with the ${placeOf(holder.endpoint, holder.route)} until both have the same ${setting}.`,
+      `Its ${endpointLabel(one.endpoint)} cannot share port ${one.claim?.port} with ${placeOf(holder, reader)} until both have the same ${setting}.`,
     );
   }
 }

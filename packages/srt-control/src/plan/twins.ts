@@ -1,5 +1,6 @@
 import { linkType } from "../kinds/kinds.ts";
-import { placeOf } from "../model/route.ts";
+import type { Actor } from "../model/actor.ts";
+import { placeOf } from "../model/sight.ts";
 import { canonicalHost, hostAndPort } from "../network/hosts.ts";
 import { groupBy, type Placed, type Plan } from "./plan.ts";
 
@@ -47,5 +48,5 @@ export function twinsOf(endpointId: string, plan: Plan): Placed[] {
   return near.filter((other) => one && doubles(one, other)).map(({ output }) => output);
 }
 
-export const describeTwin = ({ endpoint, route, target }: Placed): string =>
-  `${placeOf(endpoint, route)} also sends to ${target && hostAndPort(target)}`;
+export const describeTwin = (twin: Placed, reader: Actor | undefined): string =>
+  `${placeOf(twin, reader)} also sends to ${twin.target && hostAndPort(twin.target)}`;

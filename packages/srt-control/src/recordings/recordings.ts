@@ -3,6 +3,8 @@ import { ControlError } from "../model/control-error.ts";
 import { type SweeperOptions, startSweeper } from "./sweeper.ts";
 
 export interface RecordingsQuery extends Partial<Shelf> {
+  /** Only the files of these routes. */
+  routeIds?: string[] | undefined;
   /** Only files that hold some of this period. */
   from?: number | undefined;
   to?: number | undefined;
@@ -40,7 +42,8 @@ async function within(library: Library, shelf: Shelf, { from = 0, to = Infinity 
 
 async function list(library: Library, query: RecordingsQuery, node: string | undefined) {
   const shelves: Recording[][] = [];
-  for (const shelf of await library.shelves(query)) shelves.push(await within(library, shelf, query));
+  for (const shelf of await library.shelves(query))
+    if (query.routeIds?.includes(shelf.routeId) ?? true) shelves.push(await within(library, shelf, query));
   const all = shelves.flat().sort((a, b) => b.startedAt - a.startedAt);
   const files: ListedRecording[] = [];
   for (const recording of all.slice(query.skip, query.newest)) {

@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { Actor } from "../model/actor.ts";
 import type { Alias, Config, Tag } from "../model/config.ts";
 import { ControlError } from "../model/control-error.ts";
 import type { Route } from "../model/route.ts";
@@ -91,11 +92,17 @@ export async function loadConfig(db: Database): Promise<Config> {
 export async function findRouteId<Schema>(
   database: Kysely<Schema>,
   idOrName: string,
+  actor?: Actor,
 ): Promise<string | undefined> {
   const db = controlTables(database);
   const wanted = idOrName.trim();
-  if (await db.selectFrom("routes").select("id").where("id", "=", wanted).executeTakeFirst()) return wanted;
-  const rows = await db.selectFrom("routes").select(["id", "settings"]).orderBy("created_at").execute();
+  const tags = actor?.tags;
+  if (tags?.length === 0) return undefined;
+  const tagged = db.selectFrom("route_tags").innerJoin("tags", "tags.id", "tag_id").select("route_id");
+  const all = db.selectFrom("routes");
+  const routes = tags ? all.where("id", "in", tagged.where("name", "in", tags)) : all;
+  if (await routes.select("id").where("id", "=", wanted).executeTakeFirst()) return wanted;
+  const rows = await routes.select(["id", "settings"]).orderBy("created_at").execute();
   for (const form of [String, (name: string) => name.normalize().toLowerCase()]) {
     const ids = rows
       .filter(({ settings }) => form(JSON.parse(settings).name) === form(wanted))

@@ -37,7 +37,7 @@ export function createApp(parts: AppParts): Hono<BearerEnv> {
   app.use(hostGuard({ host, allowedHosts }), noOAuth());
 
   app.all("/mcp", needsToken, (c) => mcp.fetch(c.req.raw, { caller: c.var.caller, signal: c.var.revoked }));
-  app.get("/metrics", needsToken, () => metrics.scrape());
+  app.get("/metrics", needsToken, (c) => metrics.scrape(c.var.caller));
   app.route("/api", apiRoutes(parts));
   app.route("/", consoleRoutes());
 

@@ -6,6 +6,7 @@ import type {
   Verdict,
 } from "@patchbay/srt-engine";
 import type { CatalogEntry, SrtToolkit } from "@patchbay/srt-toolkit";
+import type { Caller } from "@patchbay/tool-registry";
 import { createInstruments, type Instruments } from "./instruments.ts";
 
 const STATUSES = ["stopped", "starting", "processing", "reconnecting", "restarting", "failed"];
@@ -26,7 +27,8 @@ const NO_SWITCHES: Record<SwitchReason, number> = {
 type Labels = Record<string, string>;
 
 export interface Metrics {
-  scrape(): Promise<Response>;
+  /** With a caller who is limited to tags, only its routes are measured. */
+  scrape(caller?: Caller): Promise<Response>;
   stop(): void;
 }
 
@@ -35,7 +37,8 @@ export function startMetrics({
   engine,
   catalog,
   history,
-}: Pick<SrtToolkit, "engine" | "catalog" | "history">): Metrics {
+  control,
+}: Pick<SrtToolkit, "engine" | "catalog" | "history" | "control">): Metrics {
   const switches = new Map<string, typeof NO_SWITCHES>();
   const pictureGapsMs = new Map<string, number>();
   const stop = engine.subscribe((event) => {
@@ -50,11 +53,13 @@ export function startMetrics({
     switches.set(event.routeId, { ...counts, [event.reason]: counts[event.reason] + 1 });
   });
 
-  async function scrape(): Promise<Response> {
+  async function scrape(caller?: Caller): Promise<Response> {
     // New for each scrape, so that a deleted route or a peer that has left is in no later one.
     const instruments = createInstruments();
     instruments.engineUp.set(Number(engine.pid !== undefined));
+    const own = caller?.tags && new Set((await control.views(caller)).map(({ route }) => route.id));
     for (const route of await catalog()) {
+      if (own && !own.has(route.id)) continue;
       const labels = { route_id: route.id, route: route.name };
       const live = engine.snapshot(route.id);
       for (const status of STATUSES) {

@@ -16,7 +16,8 @@ export async function readFleetSeries({ db, nodeName, own }: Records, args: Rang
   const range = resolveRange(args);
   const { from, to, bucketMs } = bucketsOver(range, pointLimit());
   const meta = { ...rangeMeta(range), bucket_ms: bucketMs };
-  if (own) return { points: await ownFleetPoints(db, [...own.values()], { from, to, bucketMs }, range.to), meta };
+  if (own)
+    return { points: await ownFleetPoints(db, [...own.values()], { from, to, bucketMs }, range.to), meta };
   const rows = await readLastCounts(db, { from, to: range.to, bucketMs });
   // Nobody has written the end of the routes that a dead node still holds.
   const silentSince = new Map<string, number>();

@@ -1,4 +1,5 @@
 import {
+  AliasNode,
   type FromNode,
   type JoinNode,
   type KyselyPlugin,
@@ -8,7 +9,6 @@ import {
   type RawBuilder,
   sql,
   TableNode,
-  AliasNode,
 } from "kysely";
 import { GATEWAY, type HistoryDb } from "../storage/tables.ts";
 
@@ -53,7 +53,7 @@ class Narrowing extends OperationNodeTransformer {
     const condition = this.#conditions[name];
     if (!condition) throw new Error(`The table ${name} is closed to a caller who is limited to tags.`);
     const rows = sql`(select * from ${sql.table(name)} where ${condition})`.as(name).toOperationNode();
-    return AliasNode.is(source) ? { ...rows, alias: source.alias } as AliasNode : rows;
+    return AliasNode.is(source) ? ({ ...rows, alias: source.alias } as AliasNode) : rows;
   }
 }
 
@@ -86,7 +86,10 @@ export function onlyRoutes(db: HistoryDb, routeIds: ReadonlySet<string>): Histor
       if (node.kind !== "SelectQueryNode") throw new Error("A limited history takes only select queries.");
       return narrowing.transformNode(node, queryId);
     },
-    transformResult: async ({ result }) => ({ ...result, rows: result.rows.map((row) => censored(row, routeIds)) }),
+    transformResult: async ({ result }) => ({
+      ...result,
+      rows: result.rows.map((row) => censored(row, routeIds)),
+    }),
   };
   return db.withPlugin(plugin);
 }

@@ -10,7 +10,9 @@ export async function ownFleetPoints(db: HistoryDb, routes: OwnRoute[], buckets:
   const { from, to, bucketMs } = buckets;
   const changes = db.selectFrom("history_events").where("event_type", "=", "route_status_change");
   const ranked = (order: "asc" | "desc", group = sql`route_id`) =>
-    sql<number>`row_number() over (partition by ${group} order by at ${sql.raw(order)}, id ${sql.raw(order)})`.as("place");
+    sql<number>`row_number() over (partition by ${group} order by at ${sql.raw(order)}, id ${sql.raw(order)})`.as(
+      "place",
+    );
   const firstOf = (rows: typeof changes, place: ReturnType<typeof ranked>) =>
     db
       .selectFrom(rows.select(["route_id", "at", "old_status", "new_status", place]).as("ranked"))
@@ -39,7 +41,9 @@ export async function ownFleetPoints(db: HistoryDb, routes: OwnRoute[], buckets:
       statuses.set(row.route_id, row.new_status);
       lasts.pop();
     }
-    const counts = Object.fromEntries([...RUNNING_STATUSES, "stopped"].map((status) => [status, 0])) as Record<Status, number>;
+    const counts = Object.fromEntries(
+      [...RUNNING_STATUSES, "stopped"].map((status) => [status, 0]),
+    ) as Record<Status, number>;
     for (const { id, createdAt } of routes) if (createdAt < end) counts[statuses.get(id) ?? "stopped"] += 1;
     points.push({ timestamp: isoTime(start), ...counts, other: 0 });
   }

@@ -49,8 +49,8 @@ export function routePrompts(control: Control): Prompt[] {
         route: {
           description: "The route's name or id.",
           required: true,
-          async complete(typed) {
-            const names = (await control.views()).map(({ route }) => route.name);
+          async complete(typed, { caller }) {
+            const names = (await control.views(caller)).map(({ route }) => route.name);
             return names.filter((name) => name.toLowerCase().includes(typed.trim().toLowerCase()));
           },
         },

@@ -4,6 +4,7 @@ import {
   defineResourceTemplate,
   type Resource,
   type ResourceTemplate,
+  type ToolContext,
 } from "@patchbay/tool-registry";
 import { routeRecord } from "../hydra/route.ts";
 import { fleetHealth, type HealthParts, pagedHealth } from "../tools/health.ts";
@@ -20,15 +21,17 @@ const withNotes = ({ data, meta }: { data: object; meta?: object }) =>
 export function routeResources(parts: HealthParts): (Resource | ResourceTemplate)[] {
   const { control } = parts;
   const viewOf = async (idOrName: string, caller: Caller | undefined) =>
-    (await control.views(caller, (await control.findRouteId(idOrName)) ?? ""))[0];
-  const listed = (suffix: string) => async () =>
-    (await control.views()).map(({ route: { id, name } }) => ({
-      uri: `patchbay://routes/${id}${suffix}`,
-      name: name + suffix,
-    }));
+    (await control.views(caller, (await control.findRouteId(idOrName, caller)) ?? ""))[0];
+  const listed =
+    (suffix: string) =>
+    async ({ caller }: ToolContext) =>
+      (await control.views(caller)).map(({ route: { id, name } }) => ({
+        uri: `patchbay://routes/${id}${suffix}`,
+        name: name + suffix,
+      }));
   const complete = {
-    route_id: async (typed: string) =>
-      (await control.views()).map(({ route }) => route.id).filter((id) => id.startsWith(typed)),
+    route_id: async (typed: string, { caller }: ToolContext) =>
+      (await control.views(caller)).map(({ route }) => route.id).filter((id) => id.startsWith(typed)),
   };
   return [
     defineResource({

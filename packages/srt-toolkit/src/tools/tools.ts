@@ -1,6 +1,7 @@
 import type { Control } from "@patchbay/srt-control";
 import type { History } from "@patchbay/srt-history";
 import type { Tool, ToolContext } from "@patchbay/tool-registry";
+import { fencedTools } from "../define/fence.ts";
 import { asToolError } from "../hydra/envelope.ts";
 import { connectInfoTool } from "./connect.ts";
 import { connectionTools } from "./connections.ts";
@@ -17,6 +18,8 @@ import { reportTools } from "./reports/report-tools.ts";
 import { revokeLinksTool } from "./revoke-links.ts";
 import { routeTools } from "./routes.ts";
 import { tagTools } from "./tags.ts";
+
+type Parts = HealthParts & { history: History };
 
 const LOOKS_LIKE_ID = /^[0-9a-f-]{36}$/;
 
@@ -41,8 +44,10 @@ export function connected(tool: Tool, control: Pick<Control, "findRouteId">): To
   };
 }
 
+export const srtTools = (parts: Parts): Tool[] => fencedTools(parts, allTools);
+
 /** The tools that build and run a route come first, for clients that pass on only so many. */
-export function srtTools(parts: HealthParts & { history: History }): Tool[] {
+function allTools(parts: Parts): Tool[] {
   const { control, history } = parts;
   return [
     ...routeTools(control),
