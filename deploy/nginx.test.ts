@@ -17,6 +17,7 @@ async function startBehindNginx() {
     port: 0,
     dataDir: temporaryFolder(),
     allowedHosts: [PUBLIC_URL],
+    trustedProxies: ["127.0.0.1"],
     password: PASSWORD,
     logger: pino({ level: "silent" }),
   });
@@ -89,10 +90,11 @@ test("event streams pass through nginx while they are open", async () => {
 
 test("the console, the guards and the limits work through nginx", async () => {
   const { fetch, headers } = await startBehindNginx();
-  const logIn = (password, origin = PUBLIC_URL) =>
-    fetch(`${PUBLIC_URL}/api/login`, {
+  let forged = 0;
+  const logIn = (password, origin = PUBLIC_URL, client = fetch) =>
+    client(`${PUBLIC_URL}/api/login`, {
       method: "POST",
-      headers: { origin },
+      headers: { origin, "x-forwarded-for": `192.0.2.${++forged}` },
       body: JSON.stringify({ login: { user: "admin", password } }),
     });
   const ping = (padding) =>
@@ -109,8 +111,8 @@ test("the console, the guards and the limits work through nginx", async () => {
   expect((await fetch(MCP_URL)).status).toBe(401);
   expect((await ping(3 << 20)).status, "past nginx's default limit").toBe(200);
 
-  let refusal = await logIn("mistyped");
-  while (refusal.status === 401) refusal = await logIn("mistyped");
-  expect(refusal.status).toBe(429);
-  expect(await refusal.text(), "nginx's limit is met before the gateway's").toContain("nginx");
+  const guesser = fetch.from("127.0.0.2");
+  for (const status of [...Array(10).fill(401), 429])
+    expect((await logIn("mistyped", PUBLIC_URL, guesser)).status).toBe(status);
+  expect((await logIn(PASSWORD)).status, "another client is not locked out").toBe(200);
 });

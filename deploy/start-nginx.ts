@@ -29,12 +29,15 @@ export async function startNginx(gatewayPort) {
   const nginx = startProgram("nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
 
   const connect = buildConnector({ ca: readFileSync(join(folder, "fullchain.pem")) });
-  const dispatcher = new Agent({
-    connect: (options, done) => connect({ ...options, hostname: "127.0.0.1", port }, done),
-  });
-  onTestFinished(() => dispatcher.destroy());
-  const fetchThrough = (url, init = {}) => fetch(url, { ...init, dispatcher });
+  function from(localAddress) {
+    const dispatcher = new Agent({
+      connect: (options, done) => connect({ ...options, hostname: "127.0.0.1", port, localAddress }, done),
+    });
+    onTestFinished(() => dispatcher.destroy());
+    return (url, init = {}) => fetch(url, { ...init, dispatcher });
+  }
+  const fetchThrough = from("127.0.0.1");
   const health = async () => (await fetchThrough(`${PUBLIC_URL}/health`)).status;
   await expect.poll(() => health().catch((error) => `${error.cause} ${nginx.stderr()}`)).toBe(200);
-  return Object.assign(fetchThrough, { log: () => readFileSync(join(folder, "access.log"), "utf8") });
+  return Object.assign(fetchThrough, { from, log: () => readFileSync(join(folder, "access.log"), "utf8") });
 }

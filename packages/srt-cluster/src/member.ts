@@ -3,7 +3,7 @@ import type { Condition, Logger, SrtToolkit } from "@patchbay/srt-toolkit";
 import { fencedTools } from "@patchbay/srt-toolkit/tools";
 import { rollOut } from "./changes/roll-out.ts";
 import { keepingLastKnown } from "./here/keep-last-known.ts";
-import { ownCalls } from "./here/own-calls.ts";
+import { isForwarded, ownCalls } from "./here/own-calls.ts";
 import { OwnRoutes } from "./here/own-routes.ts";
 import type { WarmRoutes } from "./here/warm-routes.ts";
 import { clusterFront } from "./http/front.ts";
@@ -111,6 +111,8 @@ export function startMember(toolkit: SrtToolkit, given: Parts) {
     front: clusterFront({ ...parts, own, calls }),
     /** Whether a route is on this node. */
     has: (routeId: string) => own.config.routes.has(routeId),
+    /** Whether a call has been passed on by another node. */
+    isForwarded,
     /** For the questions that any node may get the answer to. */
     questions: sharedQuestions(db),
     /** Whether this node is the one to tell of a fault of the database, which every node sees. */

@@ -23,6 +23,7 @@ export {
 } from "@patchbay/srt-history";
 export { DEFAULT_TOOLSETS } from "./define/toolsets.ts";
 export { INSTRUCTIONS } from "./guides/prompts.ts";
+export { auditedAs } from "./hydra/audit.ts";
 export { unknownToolFailure } from "./hydra/envelope.ts";
 export type { EndpointForm, FormInput } from "./hydra/forms.ts";
 export type { routeRecord } from "./hydra/route.ts";

@@ -24,6 +24,7 @@ import {
   type Resource,
   type ResourceTemplate,
   ToolRegistry,
+  type ToolRegistryOptions,
 } from "@patchbay/tool-registry";
 import type { Kysely } from "kysely";
 import { refuseUnfenced } from "./define/fence.ts";
@@ -58,6 +59,8 @@ export interface SrtToolkitOptions<Schema> {
   placement?: ControlOptions<Schema>["placement"];
   /** Hears of each event and log line that the history records. */
   onRow?: HistoryOptions<Schema>["onRow"];
+  /** Hears of each call to a tool that is unknown, or above its caller's scope. */
+  onRefused?: ToolRegistryOptions["onRefused"];
   /** Defaults to the database. */
   metricsStore?: MetricsStore;
   /** Defaults to one of the toolkit's own. One that is passed in keeps its routes, and is left running. */
@@ -127,7 +130,10 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
       }),
     );
 
-    const registry = new ToolRegistry(srtTools({ control, history, conditions }), { logger });
+    const registry = new ToolRegistry(srtTools({ control, history, conditions }), {
+      logger,
+      onRefused: options.onRefused,
+    });
     registry
       .use(errorEnvelopes)
       .use(refuseUnfenced)

@@ -75,7 +75,8 @@ export function updateRoute(
   return onRoute(action, routeId, (stored, draft) => {
     const route = { ...stored, ...change(stored), updatedAt: stamp() };
     assertNone(routeMistakes(route));
-    if (stored.protected && !route.protected && !hasAccess(draft.actor, "person")) {
+    const mayClear = hasAccess(draft.actor, "person") && hasAccess(draft.actor, "admin");
+    if (stored.protected && !route.protected && !mayClear) {
       const message =
         "Only a person can clear a route's protection, in the console or with patchbay-srt unprotect.";
       throw new ControlError("protected", message);

@@ -1,6 +1,9 @@
 const LEVELS = ["read", "operate", "admin", "person"] as const;
 
-/** Each level includes the ones before it. `person` is someone at the console or the command line, never a token. */
+/**
+ * Each level includes the ones before it.
+ * `person` is someone at the console or the command line, never a token. A user of a lower role has it without `admin`.
+ */
 export type AccessLevel = (typeof LEVELS)[number];
 
 /** Whoever makes a change, or looks at a route. */

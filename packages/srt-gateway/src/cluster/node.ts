@@ -48,6 +48,7 @@ export async function joinAsNode(options: GatewayOptions, { storage, port, condi
       return {
         stop: member.stop,
         questions: member.questions,
+        isForwarded: member.isForwarded,
         /** Prometheus scrapes each node, which must not call another's route stopped. */
         forMetrics: {
           ...toolkit,

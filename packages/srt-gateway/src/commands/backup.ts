@@ -34,7 +34,7 @@ export function addBackupCommands(program: Command): void {
       const paths = pathsOf(flags);
       const url = takeDatabaseUrl();
       if (url) {
-        const tokenNames = await (await loadPostgres()).restoreToPostgres(
+        const { tokenNames, userNames } = await (await loadPostgres()).restoreToPostgres(
           url,
           paths,
           file,
@@ -44,13 +44,21 @@ export function addBackupCommands(program: Command): void {
         console.log(
           `Revoke any token that was revoked after the backup. It has: ${tokenNames.join(", ") || "none"}.`,
         );
-        return;
+        return tellOfUsers(userNames);
       }
-      const { kept, tokenNames } = await restore(paths, file, commandLineActor());
+      const { kept, tokenNames, userNames } = await restore(paths, file, commandLineActor());
       console.log(`Restored ${file} to ${paths.database}.`);
       if (kept) console.log(`The database that it replaced is now ${kept}.`);
       console.log(
         `Tokens that were revoked in this data folder stay revoked. It now has: ${tokenNames.join(", ") || "none"}.`,
       );
+      tellOfUsers(userNames);
     });
+}
+
+function tellOfUsers(names: string[]): void {
+  if (names.length === 0) return;
+  console.log(
+    `These users have the roles, tags and passwords that they had at the backup: ${names.join(", ")}.`,
+  );
 }

@@ -5,6 +5,7 @@ const COMMANDS = {
   serve: async () => (await import("./serve.ts")).addServeCommand,
   reload: async () => (await import("./reload.ts")).addReloadCommand,
   token: async () => (await import("./token.ts")).addTokenCommands,
+  user: async () => (await import("./user.ts")).addUserCommands,
   unprotect: async () => (await import("./unprotect.ts")).addUnprotectCommand,
   backup: async () => (await import("./backup.ts")).addBackupCommands,
   doctor: async () => (await import("./doctor.ts")).addDoctorCommand,

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { writeAudit } from "@patchbay/srt-toolkit";
-import type { Token } from "@patchbay/tokens";
 import { CLIENTS } from "@patchbay/tool-registry-mcp/client-config";
-import Table from "cli-table3";
 import { type Command, InvalidArgumentError } from "commander";
 import { configFor, whereItGoes } from "../client-config.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
 import { tokenAudit } from "../people/audit.ts";
+import type { OwnedToken } from "../people/gateway-tokens.ts";
 import { ROLES } from "../people/user.ts";
 import { lastUrl, prepareDataFolder } from "../storage/data-folder.ts";
 import { nameOf } from "../storage/location.ts";
 import { withStorage } from "../storage/storage.ts";
+import { routesText, tableText, tagsOption, timeText } from "./listing.ts";
 import {
   commandLineActor,
   type DataFlags,
@@ -23,6 +23,7 @@ import {
 interface CreateFlags extends DataFlags {
   scope?: string;
   expires?: string;
+  tags?: string[];
   client?: string;
   url?: string;
 }
@@ -35,6 +36,7 @@ export function addTokenCommands(program: Command): void {
     .argument("<name>", "who or what uses it, as the audit log will say")
     .option("--scope <scope>", `${ROLES.join(", ")} (default: admin)`)
     .option("--expires <when>", "a lifetime such as 30d, or a date (default: never)")
+    .addOption(tagsOption())
     .option("--client <client>", `print a config for: ${CLIENTS.join(", ")}`)
     .option("--url <url>", "the gateway's URL in that config (default: where it last ran)", parseUrl)
     .addOption(dataDirOption())
@@ -59,13 +61,13 @@ async function create(name: string, flags: CreateFlags): Promise<void> {
   const location = locationOf(flags);
   if (typeof location === "string") prepareDataFolder(paths);
   const token = await withStorage(location, async ({ db, tokens }) => {
-    const token = await tokens.create({ name, scope: flags.scope, expires: flags.expires });
+    const token = await tokens.create({ name, scope: flags.scope, expires: flags.expires, tags: flags.tags });
     await writeAudit(db, tokenAudit(commandLineActor(), { action: "create", token }));
     return token;
   });
   // On stderr, so that `$(patchbay-srt token create NAME)` is the secret or the config alone.
   console.error(
-    `Created token "${token.name}" (scope ${token.scope}, expires ${timeText(token.expires_at)}) in ${await nameOf(location)}.`,
+    `Created token "${token.name}" (scope ${token.scope}, ${token.tags ? `${routesText(token.tags)}, ` : ""}expires ${timeText(token.expires_at)}) in ${await nameOf(location)}.`,
   );
   console.error("Its secret is shown only now.");
   const config = configWith(token.token);
@@ -78,25 +80,30 @@ async function list(flags: DataFlags): Promise<void> {
   const isMissing = typeof location === "string" && !existsSync(location);
   const all = isMissing ? [] : await withStorage(location, ({ tokens }) => tokens.list());
   if (all.length === 0) return console.log(`There are no tokens in ${await nameOf(location)}.`);
-  const table = new Table({
-    head: ["Name", "Scope", "Created", "Expires", "Last used"],
-    style: { head: [], border: [], compact: true },
-  });
-  table.push(...all.map(rowOf));
-  console.log(table.toString());
+  console.log(
+    tableText(["Name", "Scope", "Created", "Expires", "Last used", "Sees", "Owner"], all.map(rowOf)),
+  );
 }
 
 async function revoke(nameOrId: string, flags: DataFlags): Promise<void> {
   await withStorage(existingDatabase(flags), async ({ db, tokens }) => {
-    const named = (await tokens.list()).find(({ name }) => name === nameOrId.trim());
-    const token = await tokens.revoke(named?.id ?? nameOrId.trim());
+    const named = (await tokens.list()).filter(({ name }) => name === nameOrId.trim());
+    if (named.length > 1) {
+      const ids = named.map((one) => `${one.id} (${ownerText(one) || "no owner"})`);
+      throw new Error(`${named.length} tokens have that name. Give the id: ${ids.join(", ")}.`);
+    }
+    const token = await tokens.revoke(named[0]?.id ?? nameOrId.trim());
     if (!token) throw new Error(`There is no token named "${nameOrId}". "token list" shows the names.`);
     await writeAudit(db, tokenAudit(commandLineActor(), { action: "revoke", token }));
     console.log(`Revoked token "${token.name}".`);
   });
 }
 
-function rowOf({ name, scope, inserted_at, expires_at, last_used_at }: Token): string[] {
+const ownerText = ({ owner_name, client }: OwnedToken) =>
+  (owner_name ?? "") + (client ? `, through ${client}` : "");
+
+function rowOf(token: OwnedToken): string[] {
+  const { name, scope, inserted_at, expires_at, last_used_at, tags } = token;
   const hasExpired = expires_at !== null && Date.parse(expires_at) <= Date.now();
   return [
     name,
@@ -104,11 +111,9 @@ function rowOf({ name, scope, inserted_at, expires_at, last_used_at }: Token): s
     timeText(inserted_at),
     hasExpired ? "expired" : timeText(expires_at),
     timeText(last_used_at),
+    routesText(tags),
+    ownerText(token),
   ];
-}
-
-function timeText(time: string | null): string {
-  return time === null ? "never" : `${time.slice(0, 16).replace("T", " ")} UTC`;
 }
 
 function parseUrl(text: string): string {

@@ -21,6 +21,7 @@ import { createLogins } from "../login/logins.ts";
 import { startMetrics } from "../metrics/metrics.ts";
 import { createPeople } from "../people/people.ts";
 import { Refusals } from "../people/refusals.ts";
+import { noteWithheld, notingRefusedCalls } from "../people/refused-calls.ts";
 import { type DataPaths, dataPaths, rememberUrl } from "../storage/data-folder.ts";
 import { locate } from "../storage/location.ts";
 import { secretInFile } from "../storage/shared-secret.ts";
@@ -119,13 +120,14 @@ export async function startControlPlane(
 
   // It stops after the toolkit, whose stop is an event too.
   onStop(() => logs?.stop());
-  const toolkit = await startSrtToolkit({
+  const toolkit: SrtToolkit = await startSrtToolkit({
     db,
     logger,
     ...network,
     databasePath,
     metricsStore,
     onRow: logs?.add,
+    onRefused: ({ name, caller }) => noteWithheld(refusals, toolkit, name, caller),
     engine,
     adopt,
     predecessor,
@@ -137,6 +139,10 @@ export async function startControlPlane(
   onStop(() => refusals.flush());
   const alerts = webhook && startAlerts(toolkit, webhook);
   if (alerts) onStop(alerts.stop);
+  // Ahead of the cluster's middleware, to hear of what other nodes refuse too.
+  toolkit.registry.use(
+    notingRefusedCalls(refusals, toolkit, (caller) => member?.isForwarded(caller) ?? false),
+  );
   const member = node?.start(toolkit, alerts);
   onStop(() => member?.stop());
   const { history } = toolkit;

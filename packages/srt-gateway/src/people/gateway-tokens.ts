@@ -6,6 +6,8 @@ import { tagIds, tagNames } from "./tag-limits.ts";
 import { ROLES } from "./user.ts";
 import { userStore } from "./users.ts";
 
+export type OwnedToken = Token & { owner_name?: string | null };
+
 /** The gateway's tokens. Each is limited to tags by name, and never does more than its owner may now. */
 export async function openGatewayTokens(db: PeopleDb, logger?: Logger): Promise<TokenStore> {
   const users = userStore(db);
@@ -17,7 +19,7 @@ export async function openGatewayTokens(db: PeopleDb, logger?: Logger): Promise<
     );
     const owners = stored.some(({ owner }) => owner) ? await users.list() : [];
     const ownerById = new Map(owners.map((user) => [user.id, user]));
-    return stored.flatMap<Token & { owner_name: string | null }>((one, index) => {
+    return stored.flatMap<OwnedToken>((one, index) => {
       const token = { ...one, tags: limits[index] ?? null, owner_name: null };
       if (token.owner === null) return token;
       const owner = ownerById.get(token.owner);

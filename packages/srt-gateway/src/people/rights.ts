@@ -7,7 +7,7 @@ const rank = (role: Role) => ROLES.indexOf(role);
 export const roleIn = (scopes: readonly string[]) => ROLES.findLast((role) => scopes.includes(role));
 
 export const needsRole = (needed: string, { scopes }: { scopes: readonly string[] }) =>
-  `That takes the role ${needed}, and this caller's is ${roleIn(scopes)}.`;
+  `That takes the role ${needed}, not ${roleIn(scopes)}.`;
 
 export const rightsOf = ({ scope, tags }: Token): Rights => ({
   role: roleIn(scope.split(" ")) ?? "read",

@@ -33,14 +33,18 @@ export function backUp(databasePath: string, file: string): void {
   }
 }
 
-interface Restored {
-  /** Where the database that was replaced is now, if there was one. */
-  kept: string | undefined;
-  /** The names of the tokens that the backup brought. */
+/** Who can get in by what a backup brought. */
+interface Brought {
   tokenNames: string[];
+  userNames: string[];
 }
 
-/** Replaces the database with a backup that has been checked. It revives no token and no login. */
+interface Restored extends Brought {
+  /** Where the database that was replaced is now, if there was one. */
+  kept: string | undefined;
+}
+
+/** Replaces the database with a backup that has been checked. It revives no token, no user and no login. */
 export async function restore(paths: DataPaths, file: string, actor: AuditActor): Promise<Restored> {
   prepareDataFolder(paths);
   const unlock = tryLock(paths.database);
@@ -49,10 +53,10 @@ export async function restore(paths: DataPaths, file: string, actor: AuditActor)
   const candidate = `${database}.restoring`;
   try {
     removeDatabase(candidate);
-    const tokenNames = await prepareRestored({ file, candidate, replaced: database, actor });
+    const brought = await prepareRestored({ file, candidate, replaced: database, actor });
     const kept = setAside(database);
     renameSync(candidate, database);
-    return { kept, tokenNames };
+    return { kept, ...brought };
   } finally {
     removeDatabase(candidate);
     unlock();
@@ -67,20 +71,24 @@ interface Restoring {
   actor: AuditActor;
 }
 
-/** Makes a checked and up-to-date copy of a backup. Resolves to the names of its tokens. */
-export async function prepareRestored({ file, candidate, replaced, actor }: Restoring): Promise<string[]> {
+/** Makes a checked and up-to-date copy of a backup. */
+export async function prepareRestored({ file, candidate, replaced, actor }: Restoring): Promise<Brought> {
   backUp(file, candidate);
   assertIntact(candidate);
-  return withStorage(candidate, async ({ db, tokens }) => {
+  return withStorage(candidate, async ({ db, tokens, users }) => {
     const revoked = collectRevoked(replaced);
     for (const { id } of await tokens.list()) if (revoked.has(id)) await tokens.revoke(id);
+    for (const { id } of await users.list()) if (revoked.has(id)) await users.remove(id);
     // Whoever has logged out since the backup must stay out.
     await db.deleteFrom("logins").execute();
     await endAtBackup(db);
     await writeAudit(db, { actor, action: "restore_backup" });
     // Folds the journal into the one file that is about to be moved.
     await sql`pragma journal_mode = delete`.execute(db);
-    return (await tokens.list()).map(({ name }) => name);
+    return {
+      tokenNames: (await tokens.list()).map(({ name }) => name),
+      userNames: (await users.list()).flatMap(({ name, first_admin }) => (first_admin ? [] : name)),
+    };
   });
 }
 

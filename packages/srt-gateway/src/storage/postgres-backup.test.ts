@@ -64,7 +64,7 @@ test("a restore that fails at its last table leaves nothing, and can be tried ag
   await expect(restoreToPostgres(url, newPaths(), BACKUP, ACTOR)).rejects.toThrow(/refuse/);
   expect(await firstInUse(db)).toBeUndefined();
   await sql`alter table wanted_states drop constraint refuse`.execute(db);
-  expect(await restoreToPostgres(url, newPaths(), BACKUP, ACTOR)).not.toEqual([]);
+  expect((await restoreToPostgres(url, newPaths(), BACKUP, ACTOR)).tokenNames).not.toEqual([]);
 });
 
 test("a backup is of one moment, whatever is written meanwhile, and only of this version's tables", async () => {

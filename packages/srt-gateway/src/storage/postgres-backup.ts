@@ -47,7 +47,7 @@ export async function backUpPostgres(url: string, file: string): Promise<void> {
   });
 }
 
-/** Fills an empty PostgreSQL from a backup, whole or not at all. Resolves to the names of the tokens that it brought. */
+/** Fills an empty PostgreSQL from a backup, whole or not at all. Resolves to the tokens and users that it brought. */
 export function restoreToPostgres(url: string, paths: DataPaths, file: string, actor: AuditActor) {
   async function assertEmpty(db: Kysely<GatewayTables>): Promise<void> {
     const table = await firstInUse(db);
@@ -62,7 +62,7 @@ export function restoreToPostgres(url: string, paths: DataPaths, file: string, a
   return withPostgres(url, async (db) => {
     await assertEmpty(db);
     return withDraft(paths.folder, async (draft) => {
-      const tokenNames = await prepareRestored({
+      const brought = await prepareRestored({
         file,
         candidate: draft,
         replaced: behindLinks(paths.database),
@@ -74,7 +74,7 @@ export function restoreToPostgres(url: string, paths: DataPaths, file: string, a
         await assertEmpty(trx);
         await withStorage(draft, ({ db: copy }) => copyToPostgres(copy, trx));
       });
-      return tokenNames;
+      return brought;
     });
   });
 }

@@ -10,6 +10,7 @@ const PAST_TENSE: Record<string, string> = {
   resume: "resumed",
   forget: "forgot",
   create: "created",
+  change: "changed",
   update: "updated",
   delete: "deleted",
   start: "started",

@@ -1,5 +1,6 @@
 import { readJson } from "@patchbay/http-guard";
 import { Hono } from "hono";
+import { ALLOWANCE_SPENT } from "../../login/allowance.ts";
 import { auditedUser } from "../../people/user.ts";
 import type { PeopleParts } from "./parts.ts";
 
@@ -20,6 +21,10 @@ export function loginRoute({ logins, door, toolkit, logger }: PeopleParts): Hono
       return c.json({ error: "Invalid username or password" }, 401);
     }
     const { user, wall, secret } = login;
+    if (!door.mayWrite(user)) {
+      await logins.logOut(secret);
+      return c.json({ error: ALLOWANCE_SPENT }, 429);
+    }
     await toolkit.recordAudit({
       actor: auditedUser(user),
       action: "login",

@@ -5,10 +5,10 @@ import { passwordMatches } from "../../people/passwords.ts";
 import { auditedUser, FieldError } from "../../people/user.ts";
 import { fieldsOf, refusingBadInput } from "./fields.ts";
 import type { PeopleParts } from "./parts.ts";
-import { roleGuards, type SignedIn } from "./signed-in.ts";
+import { roleGuards, type SignedIn, withinAllowance } from "./signed-in.ts";
 
 /** Who a login is, and a change of their own password. */
-export function meRoutes({ users, logins, refusals, toolkit }: PeopleParts) {
+export function meRoutes({ users, logins, door, refusals, toolkit }: PeopleParts) {
   const app = new Hono<SignedIn & { Variables: { guessedWrong?: true } }>();
   const action = "change_password";
   // Whoever finds a console left open must not be able to guess its password here.
@@ -22,7 +22,7 @@ export function meRoutes({ users, logins, refusals, toolkit }: PeopleParts) {
     return c.json({ data: { id, name, role, tags, first_admin, wall: c.var.login.wall } });
   });
 
-  app.use("/password", roleGuards(refusals).notOnWall(action), limit);
+  app.use("/password", roleGuards(refusals).notOnWall(action), withinAllowance(door), limit);
   app.put("/password", (c) =>
     refusingBadInput(c, async () => {
       const { user, secret } = c.var.login;

@@ -1,5 +1,7 @@
 import { type BearerEnv, bearerGuard, type JsonBodyEnv } from "@patchbay/http-guard";
 import type { Context, MiddlewareHandler } from "hono";
+import { ALLOWANCE_SPENT } from "../../login/allowance.ts";
+import type { Door } from "../../login/door.ts";
 import type { Login, Logins } from "../../login/logins.ts";
 import type { Refusals } from "../../people/refusals.ts";
 import { needsRole } from "../../people/rights.ts";
@@ -18,6 +20,14 @@ export function signedIn(logins: Logins): MiddlewareHandler<SignedIn> {
     // 403 rather than 401, as HydraSRT answers.
     return bearerGuard({ verify, status: 403 })(c as Context, next);
   };
+}
+
+/** For the changes that any role may make. */
+export function withinAllowance(door: Door): MiddlewareHandler<SignedIn> {
+  return async (c, next) =>
+    c.req.method === "GET" || door.mayWrite(c.var.login.user)
+      ? next()
+      : c.json({ error: ALLOWANCE_SPENT }, 429);
 }
 
 /** The code tells it from the 403 of a login that has ended. */

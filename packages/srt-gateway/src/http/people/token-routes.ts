@@ -5,10 +5,10 @@ import { tokensOf } from "../../people/own-tokens.ts";
 import { auditedUser } from "../../people/user.ts";
 import { notingExcess } from "./fields.ts";
 import type { PeopleParts } from "./parts.ts";
-import { roleGuards, type SignedIn } from "./signed-in.ts";
+import { roleGuards, type SignedIn, withinAllowance } from "./signed-in.ts";
 
 /** Each user's routes for the tokens that exist for them. */
-export function ownTokenRoutes({ tokens, refusals, toolkit }: PeopleParts): Hono<SignedIn> {
+export function ownTokenRoutes({ tokens, door, refusals, toolkit }: PeopleParts): Hono<SignedIn> {
   const routes = tokenRoutes<SignedIn>({
     store: tokens,
     takesTags: true,
@@ -19,5 +19,7 @@ export function ownTokenRoutes({ tokens, refusals, toolkit }: PeopleParts): Hono
     },
     onChange: (change, c) => toolkit.recordAudit(tokenAudit(auditedUser(c.var.login.user), change)),
   });
-  return new Hono<SignedIn>().use(roleGuards(refusals).notOnWall("manage_tokens")).route("/", routes);
+  return new Hono<SignedIn>()
+    .use(roleGuards(refusals).notOnWall("manage_tokens"), withinAllowance(door))
+    .route("/", routes);
 }
