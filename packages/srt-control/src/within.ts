@@ -28,7 +28,10 @@ export function controlWithin(control: Control, tags: readonly string[]): Contro
     recordings: {
       async list(query) {
         const routeIds = (await control.views(limited(), query.routeId)).map(({ route }) => route.id);
-        return control.recordings.list({ ...query, routeIds });
+        const { total, files } = await control.recordings.list({ ...query, routeIds });
+        // A node that is still to be upgraded lists every route's.
+        const own = files.filter(({ routeId }) => routeIds.includes(routeId));
+        return { total: total - files.length + own.length, files: own };
       },
       listHere: closed,
       open: closed,

@@ -74,7 +74,9 @@ function contactsOf(actor: Actor, links: Placed[], isOurs: IsOurs): Map<string, 
     const sharers = listeners.get(to.claim?.port) ?? [];
     if (new Set(sharers.map(({ claim }) => canonicalHost(claim?.host ?? ""))).size > 1) return false;
     if (!picks.has(from)) picks.set(from, reachedBy(from, sharers)[0]);
-    return picks.get(from) !== to;
+    const picked = picks.get(from);
+    // One who keeps being refused would fill the hidden listener's log.
+    return picked ? picked !== to : !isOwn(from);
   }
 
   const contacts = new Map<string, Mistake>();
