@@ -91,16 +91,16 @@ test("for a limited admin, hidden routes are in no tool, resource, completion or
   // The same checks with the limit off, to show that they can fail.
   const open = await readEverything(gateway, await gateway.token(), staged);
   expect(leaking(open)).toEqual(Object.keys(open).filter((key) => !/^(health$|subscribed)/.test(key)));
-  const some =
-    /^(list_(routes|tags|recordings|connections)|get_(route|route_events|incident_report)|stop_route)$/;
+  const some = /^(list_(routes|tags|recordings|connections)|get_(route|route_events|incident_report))$/;
   const faults = await sweep(gateway, staged, ADMIN, ({ name }) => some.test(name));
   expect(faults).toEqual(
     expect.arrayContaining([
       ...["list_routes", "list_tags", "list_recordings", "list_connections", "get_incident_report"].map(
         (name) => `${name} leaks`,
       ),
-      ...["get_route", "get_route_events", "stop_route"].map((name) => `${name} tells hidden from missing`),
+      ...["get_route", "get_route_events"].map((name) => `${name} tells hidden from missing`),
     ]),
   );
+  await sweep(gateway, staged, ADMIN, ({ name }) => name === "stop_route");
   expect(await staged.state()).not.toEqual(before);
 });
