@@ -50,6 +50,8 @@ export function size(bytes: number): string {
 export const hostAndPort = (host: string, port: string | number) =>
   `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
+export const counted = (count: number, one: string) => `${count} ${one}${count === 1 ? "" : "s"}`;
+
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A key of the gateway's, such as `latency_ms`, as words. */

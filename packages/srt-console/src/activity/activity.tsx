@@ -1,5 +1,6 @@
 import { Tabs } from "@mantine/core";
 import type { Route } from "../api/types.ts";
+import type { Period } from "../period/period.ts";
 import { FeedList } from "./feed-list.tsx";
 import { eventFeed, logFeed, reportFeed } from "./feeds.ts";
 
@@ -10,7 +11,7 @@ const TABS = [
   { value: "changes", label: "Who did what", feed: reportFeed("change") },
 ];
 
-export function Activity({ route, period }: { route: Route; period: string }) {
+export function Activity({ route, period }: { route: Route; period: Period }) {
   return (
     <Tabs defaultValue="timeline" keepMounted={false}>
       <Tabs.List aria-label="Activity">
@@ -22,7 +23,7 @@ export function Activity({ route, period }: { route: Route; period: string }) {
       </Tabs.List>
       {TABS.map(({ value, feed }) => (
         <Tabs.Panel key={value} value={value} mih={160}>
-          <FeedList key={period} name={value} feed={feed} route={route} period={period} />
+          <FeedList key={JSON.stringify(period)} name={value} feed={feed} route={route} period={period} />
         </Tabs.Panel>
       ))}
     </Tabs>

@@ -1,8 +1,10 @@
 import type { EventRow, LogRow } from "@patchbay/srt-toolkit";
 import { read } from "../api/tools.ts";
 import type { NameOf } from "../endpoint-names.ts";
-import { words } from "../format.ts";
 import { SEVERITY_TONES, type Tone } from "../health/verdict.ts";
+import { plainWords } from "../plain-words.ts";
+import { type Change, describeChange } from "./change-text.ts";
+import { describeEvent } from "./event-text.ts";
 
 export const PAGE_SIZE = 20;
 /** The report has no offset, and gives at most this many entries. */
@@ -13,11 +15,14 @@ interface Entry {
   label: string;
   tone: Tone;
   text: string;
+  detail?: string;
 }
 
 interface FeedQuery {
   route_id: string;
-  window: string;
+  window?: string;
+  from?: string;
+  to?: string;
   offset: number;
 }
 
@@ -34,28 +39,29 @@ const REPORT_TYPES = {
   gateway: { label: "Gateway", tone: "warning" },
 } as const;
 
+type Reported = Change & { ts: string; type: keyof typeof REPORT_TYPES; reason?: string };
+
+const GATEWAY_REASONS: Record<string, Partial<Entry>> = {
+  reloaded: { tone: "neutral" },
+  control_crashed: { label: "Crash", tone: "bad" },
+};
+
+function reportEntry(entry: Reported): Entry {
+  const { ts, type, text, reason = "" } = entry;
+  const told = type === "change" ? describeChange(entry) : { text: plainWords(text) };
+  return { ts, ...REPORT_TYPES[type], ...told, ...(type === "gateway" && GATEWAY_REASONS[reason]) };
+}
+
 export const reportFeed =
   (type?: "change"): Feed =>
   async ({ offset, ...query }) => {
     const { timeline, meta } = await read<
-      Listing<"timeline", { type: keyof typeof REPORT_TYPES; text: string }>
+      Listing<"timeline", Reported>
     >("get_incident_report", { ...query, type, limit: offset + PAGE_SIZE });
     const page = timeline.toReversed().slice(offset);
-    const entries = page.map(({ ts, type, text }) => ({ ts, text, ...REPORT_TYPES[type] }));
+    const entries = page.map(reportEntry);
     return { entries, total: Math.min(meta.total, MOST_REPORTED) };
   };
-
-function describeEvent(event: EventRow, nameOf: NameOf): string {
-  const { cause } = JSON.parse(event.details_json);
-  const parts = [
-    event.message,
-    event.new_status && ` from ${event.old_status ?? "stopped"} to ${event.new_status}`,
-    event.to_source_id && ` from "${nameOf(event.from_source_id)}" to "${nameOf(event.to_source_id)}"`,
-    event.reason && ` (${words(event.reason)})`,
-    cause && cause !== event.message && `: ${cause}`,
-  ];
-  return parts.filter(Boolean).join("");
-}
 
 const SEVERITY_LABELS = { error: "Error", warning: "Warning", info: "Info" };
 const bySeverity = (severity: EventRow["severity"]) => ({
@@ -85,8 +91,8 @@ export const logFeed: Feed = async (query, nameOf) => {
   });
   const entries = logs.map(({ ts, level, element, message, dropped_count }) => {
     const leftOut = dropped_count > 0 ? ` (${dropped_count} more left out)` : "";
-    const text = `${element ? `${nameOf(element)}: ` : ""}${message}${leftOut}`;
-    return { ts, text, label: level, tone: SEVERITY_TONES[LOG_SEVERITIES[level] ?? "info"] };
+    const text = `${element ? `${nameOf(element)}: ` : ""}${plainWords(message)}${leftOut}`;
+    return { ts, text, ...bySeverity(LOG_SEVERITIES[level] ?? "info") };
   });
   return { entries, total: meta.total };
 };

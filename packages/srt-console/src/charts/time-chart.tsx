@@ -1,7 +1,12 @@
 import { Box, Center, Text, Title, useComputedColorScheme } from "@mantine/core";
+import type { Chart } from "chart.js";
+import { useRef } from "react";
 import { Line } from "react-chartjs-2";
+import { counted } from "../format.ts";
+import type { Span } from "../period/period.ts";
 import { chartOptions, PALETTES } from "./chart-options.ts";
 import { type Analytics, INPUT, type Lines } from "./series.ts";
+import { type Zoom, ZoomArea } from "./zoom-area.tsx";
 
 interface Props {
   title: string;
@@ -10,12 +15,15 @@ interface Props {
   /** The lowest top of the scale, so that noise does not look like a fault. */
   least: number;
   analytics: Analytics;
+  span: Span;
+  zoom: Zoom;
   /** An endpoint's place here gives it the same colour in every chart. */
   ids: string[];
   nameOf(id: string): string;
 }
 
-export function TimeChart({ title, lines, format, least, analytics, ids, nameOf }: Props) {
+export function TimeChart({ title, lines, format, least, analytics, span, zoom, ids, nameOf }: Props) {
+  const chart = useRef<Chart<"line">>(null);
   const palette = PALETTES[useComputedColorScheme()];
   const datasets = [...lines].map(([id, data]) => {
     const color = palette.lines[ids.indexOf(id) % palette.lines.length] ?? palette.text;
@@ -31,22 +39,22 @@ export function TimeChart({ title, lines, format, least, analytics, ids, nameOf 
       <Title order={3} mb={6}>
         {title}
       </Title>
-      <Box h={200} pos="relative">
-        {datasets.length > 0 ? (
-          <Line
-            aria-label={`${title} chart. Latest: ${latest.join(", ")}`}
-            datasetIdKey="id"
-            data={{ datasets }}
-            options={chartOptions({ analytics, palette, format, least, lineCount: datasets.length })}
-          />
-        ) : (
-          <Center h="100%" bg="var(--page)" bdrs="md">
-            <Text size="sm" c="dimmed">
+      <ZoomArea label={title} zoom={zoom} plot={() => chart.current?.chartArea}>
+        <Line
+          ref={chart}
+          aria-label={`${title} chart, with ${counted(analytics.outages.length, "outage")}. Latest: ${latest.join(", ")}`}
+          datasetIdKey="id"
+          data={{ datasets }}
+          options={chartOptions({ analytics, span, palette, format, least, lineCount: datasets.length })}
+        />
+        {datasets.length === 0 && (
+          <Center pos="absolute" inset={0}>
+            <Text size="sm" c="dimmed" bg="var(--mantine-color-body)" px="xs">
               Nothing measured in this period
             </Text>
           </Center>
         )}
-      </Box>
+      </ZoomArea>
     </Box>
   );
 }

@@ -16,6 +16,7 @@ export const UNKNOWN: Verdict = { label: "Unknown", tone: "neutral" };
 export const HEALTHS: Record<string, Verdict> = {
   down: { label: "Down", tone: "bad" },
   degraded: { label: "Degraded", tone: "warning" },
+  test: { label: "Test signal", tone: "warning" },
   ok: { label: "On air", tone: "good" },
   stopped: { label: "Stopped", tone: "neutral" },
 };
@@ -28,9 +29,12 @@ export const SEVERITY_TONES: Record<Finding["severity"], Tone> = {
 
 export const isOnAir = ({ status }: RouteSummary) => status === "processing";
 
+/** A key of `HEALTHS`. */
+export const stateOf = ({ test_signal, health }: RouteSummary): string => (test_signal ? "test" : health);
+
 export function routeVerdict(route: RouteSummary, lost: boolean): Verdict {
   if (lost) return UNKNOWN;
-  return route.test_signal ? { label: "Test signal", tone: "warning" } : (HEALTHS[route.health] ?? UNKNOWN);
+  return HEALTHS[stateOf(route)] ?? UNKNOWN;
 }
 
 /** An endpoint's state, in the colour of the worst that the gateway found there. */

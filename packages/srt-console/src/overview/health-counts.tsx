@@ -1,5 +1,5 @@
 import type { RouteSummary } from "@patchbay/srt-toolkit";
-import { HEALTHS } from "../health/verdict.ts";
+import { HEALTHS, stateOf } from "../health/verdict.ts";
 import classes from "./health-counts.module.css";
 
 interface Props {
@@ -14,7 +14,8 @@ export function HealthCounts({ routes, lost, chosen, onChoose }: Props) {
   return (
     <div className={classes.counts}>
       {Object.entries(HEALTHS).map(([health, { label, tone }]) => {
-        const count = routes.filter((route) => route.health === health).length;
+        const count = routes.filter((route) => stateOf(route) === health).length;
+        if (health === "test" && count === 0 && chosen !== health) return null;
         return (
           <button
             key={health}

@@ -1,27 +1,30 @@
 import { Button, Text } from "@mantine/core";
-import type { FleetHealth } from "@patchbay/srt-toolkit";
 import { Plus } from "lucide-react";
-import { Link } from "wouter";
-import { UNPAGED } from "../api/routes.ts";
-import { read } from "../api/tools.ts";
-import { useLive } from "../api/use-live.ts";
+import { useEffect } from "react";
+import { Link, useSearchParams } from "wouter";
 import { clockTime } from "../format.ts";
+import { Conditions } from "../health/conditions.tsx";
 import { LOST, LostBanner } from "../health/lost-banner.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { useFleet } from "../health/use-fleet.ts";
+import { stateOf } from "../health/verdict.ts";
 import { Page } from "../ui/page.tsx";
 import { Pending } from "../ui/pending.tsx";
+import { rememberWall } from "../wall-address.ts";
+import { filterRoutes } from "./filter.ts";
 import { FirstSteps } from "./first-steps.tsx";
+import { useView } from "./use-view.ts";
 import { Wall } from "./wall.tsx";
 
 export function OverviewPage() {
-  const { data, lost, knownAt } = useLive(["fleet"], (timeoutMs) =>
-    read<FleetHealth>("get_fleet_health", UNPAGED, timeoutMs),
-  );
-  const down = data?.counts.down ? `${data.counts.down} down` : undefined;
+  const { data, lost, knownAt } = useFleet();
+  const [view] = useView();
+  const search = useSearchParams()[0].toString();
+  useEffect(() => rememberWall(search), [search]);
+  const down = filterRoutes(data?.routes ?? [], view).filter((route) => stateOf(route) === "down").length;
   return (
     <Page
-      title="Routes"
-      alarm={lost ? LOST : down}
+      title={view.tag ? `Routes: ${view.tag}` : "Routes"}
+      alarm={lost ? LOST : down > 0 ? `${down} down` : undefined}
       // A clock that has stopped gives away a frozen screen, which nothing on the screen could report.
       status={
         data && (
@@ -38,11 +41,7 @@ export function OverviewPage() {
       }
     >
       {lost && <LostBanner knownAt={knownAt} />}
-      {data?.conditions.map(({ code, severity, message, fix }) => (
-        <Notice key={code} tone={severity === "error" ? "bad" : "warning"}>
-          {message} {fix}
-        </Notice>
-      ))}
+      {data && <Conditions conditions={data.conditions} />}
       {!data && !lost && <Pending />}
       {data && (data.routes.length > 0 ? <Wall routes={data.routes} lost={lost} /> : <FirstSteps />)}
     </Page>

@@ -1,8 +1,10 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import type { RouteSummary } from "@patchbay/srt-toolkit";
-import { HEALTHS } from "../health/verdict.ts";
+import { useMemo } from "react";
+import { HEALTHS, stateOf } from "../health/verdict.ts";
 import { filterRoutes, tagsOf } from "./filter.ts";
 import { HealthCounts } from "./health-counts.tsx";
+import { nameParts } from "./name-parts.ts";
 import { RouteCard, RouteTile } from "./route-card.tsx";
 import { useView } from "./use-view.ts";
 import { ViewControls } from "./view-controls.tsx";
@@ -10,15 +12,18 @@ import classes from "./wall.module.css";
 
 const WORST_FIRST = Object.keys(HEALTHS);
 const byHealth = (a: RouteSummary, b: RouteSummary) =>
-  WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health);
+  WORST_FIRST.indexOf(stateOf(a)) - WORST_FIRST.indexOf(stateOf(b));
 
 export function Wall({ routes, lost }: { routes: RouteSummary[]; lost: boolean }) {
   const [view, setView] = useView();
   const matching = filterRoutes(routes, view);
-  const shown = matching.filter(({ health }) => !view.health || health === view.health);
+  const shown = matching.filter((route) => !view.health || stateOf(route) === view.health);
   if (view.order !== "name") shown.sort(byHealth);
   const isCompact = view.layout === "compact";
   const Item = isCompact ? RouteTile : RouteCard;
+  // As text, so that the parts stay the same from one poll to the next.
+  const names = JSON.stringify(matching.map(({ name }) => name));
+  const parts = useMemo(() => nameParts(JSON.parse(names)), [names]);
 
   return (
     <>
@@ -34,7 +39,7 @@ export function Wall({ routes, lost }: { routes: RouteSummary[]; lost: boolean }
       {shown.length > 0 ? (
         <ul aria-label="Routes" className={isCompact ? classes.tiles : classes.cards}>
           {shown.map((route) => (
-            <Item key={route.route_id} route={route} lost={lost} />
+            <Item key={route.route_id} route={route} nameParts={parts.get(route.name)} lost={lost} />
           ))}
         </ul>
       ) : (

@@ -1,8 +1,8 @@
 import { Group, Stack, Text } from "@mantine/core";
 import type { RouteHealth } from "@patchbay/srt-toolkit";
 import { CircleCheck } from "lucide-react";
-import { capitalised } from "../format.ts";
-import { FindingLine } from "../health/finding-line.tsx";
+import { FindingLine, findingTitle } from "../health/finding-line.tsx";
+import { plainWords } from "../plain-words.ts";
 import { useFirstFew } from "../ui/use-first-few.tsx";
 
 export function Findings({ health }: { health: RouteHealth }) {
@@ -23,15 +23,14 @@ export function Findings({ health }: { health: RouteHealth }) {
   }
   return (
     <Stack gap="xs" fz="sm">
-      {shown.map(({ severity, endpoint, summary, evidence, fix }, index) => (
+      {shown.map((finding, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: findings have no identity, and their rows no state.
-        <FindingLine key={index} severity={severity}>
+        <FindingLine key={index} severity={finding.severity}>
           <Text inherit fw={600}>
-            {endpoint && `${capitalised(endpoint)}: `}
-            {summary}
+            {findingTitle(finding)}
           </Text>
           <Text inherit c="dimmed">
-            {evidence} {fix}
+            {plainWords(`${finding.evidence} ${finding.fix ?? ""}`)}
           </Text>
         </FindingLine>
       ))}

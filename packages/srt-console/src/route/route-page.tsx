@@ -1,13 +1,10 @@
-import { Group, SegmentedControl, SimpleGrid, Text } from "@mantine/core";
+import { Group, SimpleGrid, Text } from "@mantine/core";
 import type { RouteHealth } from "@patchbay/srt-toolkit";
 import { Lock } from "lucide-react";
-import { useState } from "react";
-import { Activity } from "../activity/activity.tsx";
 import { orMissing } from "../api/or-missing.ts";
 import { readRoute, UNPAGED } from "../api/routes.ts";
 import { read } from "../api/tools.ts";
 import { useLive } from "../api/use-live.ts";
-import { RouteCharts } from "../charts/route-charts.tsx";
 import { LOST, LostBanner } from "../health/lost-banner.tsx";
 import { Status } from "../health/status.tsx";
 import { routeVerdict } from "../health/verdict.ts";
@@ -15,18 +12,11 @@ import { NotFound } from "../ui/not-found.tsx";
 import { ALL_ROUTES, Page } from "../ui/page.tsx";
 import { Pending } from "../ui/pending.tsx";
 import { SavedNotes } from "../ui/saved-notes.tsx";
-import { Section } from "../ui/section.tsx";
 import { TagList } from "../ui/tag-list.tsx";
 import { EndpointList } from "./endpoint-list.tsx";
 import { RouteActions } from "./route-actions.tsx";
+import { RouteHistory } from "./route-history.tsx";
 import { RouteSummary } from "./route-summary.tsx";
-
-const WINDOWS = [
-  { value: "last_30_min", label: "30 min" },
-  { value: "last_hour", label: "1 h" },
-  { value: "last_6_hour", label: "6 h" },
-  { value: "last_24_hour", label: "24 h" },
-];
 
 async function loadRoute(route_id: string, timeoutMs: number) {
   const [route, health] = await Promise.all([
@@ -40,7 +30,6 @@ export function RoutePage({ routeId }: { routeId: string }) {
   const { data, lost, knownAt } = useLive(["live-route", routeId], (timeoutMs) =>
     orMissing(loadRoute(routeId, timeoutMs)),
   );
-  const [period, setPeriod] = useState("last_30_min");
   if (data === null) return <NotFound what="route" />;
   if (!data) return lost ? <LostBanner knownAt={knownAt} /> : <Pending />;
 
@@ -73,21 +62,7 @@ export function RoutePage({ routeId }: { routeId: string }) {
         <EndpointList kind="source" route={route} health={health} lost={lost} />
         <EndpointList kind="destination" route={route} health={health} lost={lost} />
       </SimpleGrid>
-      <Section
-        title="History"
-        actions={
-          <SegmentedControl
-            aria-label="Period"
-            size="xs"
-            data={WINDOWS}
-            value={period}
-            onChange={setPeriod}
-          />
-        }
-      >
-        <RouteCharts route={route} period={period} />
-        <Activity route={route} period={period} />
-      </Section>
+      <RouteHistory route={route} />
     </Page>
   );
 }

@@ -3,9 +3,10 @@ import type { RouteHealth } from "@patchbay/srt-toolkit";
 import type { Route } from "../api/types.ts";
 import { endpointNames } from "../endpoint-names.ts";
 import { bitrate, dateTime } from "../format.ts";
-import { FAILOVER_MODES } from "../forms/route-draft.ts";
 import { isOnAir } from "../health/verdict.ts";
 import { Preview } from "../player/preview.tsx";
+import { FAILOVER_NAMES } from "../setting-names.ts";
+import { Facts } from "../tables/facts.tsx";
 import { Findings } from "./findings.tsx";
 import classes from "./route-summary.module.css";
 
@@ -22,7 +23,8 @@ export function RouteSummary({ route, health, lost }: RouteProps) {
     Bitrate: !lost && isOnAir(health) && bitrate(health.bitrate_bps),
     Started: isRunning && route.started_at && dateTime(route.started_at),
     "Last switch": route.last_switch_at && dateTime(route.last_switch_at),
-    Failover: route.sources.length > 1 ? FAILOVER_MODES[route.backup_mode].short : "No backup",
+    Failover: route.sources.length > 1 ? FAILOVER_NAMES[route.backup_mode] : "No backup",
+    ...(route.placed_on && { Node: route.placed_on }),
   };
   return (
     <Paper component="section" aria-label="Summary" className={classes.summary}>
@@ -30,14 +32,7 @@ export function RouteSummary({ route, health, lost }: RouteProps) {
         <Preview key={route.id} route={health} lost={lost} />
       </div>
       <Stack miw={0}>
-        <dl className={classes.facts}>
-          {Object.entries(facts).map(([name, value]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd className="figures">{value || "–"}</dd>
-            </div>
-          ))}
-        </dl>
+        <Facts facts={facts} />
         {!lost && <Findings health={health} />}
       </Stack>
     </Paper>

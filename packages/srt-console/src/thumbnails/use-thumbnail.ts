@@ -30,6 +30,7 @@ export function useThumbnail(routeId: string, sourceId: string) {
       }),
     refetchInterval: REFRESH_MS,
     staleTime: REFRESH_MS,
-    gcTime: REFRESH_MS,
+    // One that was kept could be from before an outage, and would stay until the next keyframe.
+    gcTime: 0,
   });
 }
