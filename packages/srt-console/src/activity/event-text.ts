@@ -7,6 +7,11 @@ const STATUSES: Record<string, string> = { processing: "on air", reconnecting: "
 const REASONS: Record<string, string> = {
   manual: "by hand",
   zero_bitrate: "it went silent",
+  reconnecting: "its link was lost",
+  failed: "it failed",
+  no_media: "it had no audio or video",
+  missing_track: "it lost a track",
+  damaged: "it kept losing packets",
   primary_recovered: "the primary is back",
 };
 const MESSAGES: Record<string, string> = {

@@ -38,7 +38,9 @@ export function FeedList({ name, feed, route, period }: Props) {
               {dateTime(ts)}
             </time>
             <b>{label}</b>
-            <span>{text} {detail && <small>{detail}</small>}</span>
+            <span>
+              {text} {detail && <small>{detail}</small>}
+            </span>
           </li>
         ))}
       </ol>

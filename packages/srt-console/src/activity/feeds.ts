@@ -55,9 +55,11 @@ function reportEntry(entry: Reported): Entry {
 export const reportFeed =
   (type?: "change"): Feed =>
   async ({ offset, ...query }) => {
-    const { timeline, meta } = await read<
-      Listing<"timeline", Reported>
-    >("get_incident_report", { ...query, type, limit: offset + PAGE_SIZE });
+    const { timeline, meta } = await read<Listing<"timeline", Reported>>("get_incident_report", {
+      ...query,
+      type,
+      limit: offset + PAGE_SIZE,
+    });
     const page = timeline.toReversed().slice(offset);
     const entries = page.map(reportEntry);
     return { entries, total: Math.min(meta.total, MOST_REPORTED) };

@@ -43,7 +43,11 @@ export function AvailabilityPage() {
       title="Availability"
       width={1200}
       actions={
-        <Button leftSection={<Download size={16} />} disabled={!data} onClick={() => data && download(reportFile(data))}>
+        <Button
+          leftSection={<Download size={16} />}
+          disabled={!data}
+          onClick={() => data && download(reportFile(data))}
+        >
           Download CSV
         </Button>
       }

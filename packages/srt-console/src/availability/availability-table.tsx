@@ -2,11 +2,16 @@ import { Anchor, Text } from "@mantine/core";
 import { Link } from "wouter";
 import { duration } from "../format.ts";
 import { type Period, periodParams } from "../period/period.ts";
-import { plainWords } from "../plain-words.ts";
 import { routePath } from "../route-path.ts";
 import { DataTable } from "../tables/data-table.tsx";
 import { useFirstFew } from "../ui/use-first-few.tsx";
-import { type DestinationFigures, destinationName, type Figures, type RouteFigures, routeName } from "./report.ts";
+import {
+  type DestinationFigures,
+  destinationName,
+  type Figures,
+  type RouteFigures,
+  routeName,
+} from "./report.ts";
 
 const length = (ms: number) => (ms > 0 ? duration(ms / 1000) : "–");
 
@@ -25,7 +30,7 @@ function Destinations({ destinations }: { destinations: DestinationFigures[] }) 
     <>
       {shown.map((one) => (
         <div key={one.destination_id}>
-          <Percent {...one} /> {plainWords(destinationName(one))}
+          <Percent {...one} /> {destinationName(one)}
           {one.no_receiver_ms >= 1000 && (
             <Text span inherit c="dimmed">
               , no receiver for {length(one.no_receiver_ms)}
@@ -38,6 +43,21 @@ function Destinations({ destinations }: { destinations: DestinationFigures[] }) 
   );
 }
 
+/** `history` is the query that shows the same period on the route's page. */
+type Row = RouteFigures & { history: URLSearchParams };
+
+const COLUMNS = {
+  Route: (route: Row) => (
+    <Anchor component={Link} href={`${routePath({ id: route.route_id })}?${route.history}`} inherit>
+      {routeName(route)}
+    </Anchor>
+  ),
+  Availability: (route: Row) => <Percent {...route} />,
+  "Off air": ({ lost_ms }: Row) => length(lost_ms),
+  "In service": ({ expected_ms }: Row) => length(expected_ms),
+  Destinations: ({ destinations }: Row) => <Destinations destinations={destinations} />,
+};
+
 export function AvailabilityTable({ routes, period }: { routes: RouteFigures[]; period: Period }) {
   const { shown, toggle } = useFirstFew(routes, 100);
   const history = new URLSearchParams(periodParams(period));
@@ -45,20 +65,10 @@ export function AvailabilityTable({ routes, period }: { routes: RouteFigures[]; 
     <>
       <DataTable
         label="Availability"
-        rows={shown}
+        rows={shown.map((route) => ({ ...route, history }))}
         keyOf={({ route_id }) => route_id}
         empty="No route was in service in this period."
-        columns={{
-          Route: (route) => (
-            <Anchor component={Link} href={`${routePath({ id: route.route_id })}?${history}`} inherit>
-              {routeName(route)}
-            </Anchor>
-          ),
-          Availability: (route) => <Percent {...route} />,
-          "Off air": ({ lost_ms }) => length(lost_ms),
-          "In service": ({ expected_ms }) => length(expected_ms),
-          Destinations: ({ destinations }) => <Destinations destinations={destinations} />,
-        }}
+        columns={COLUMNS}
       />
       {toggle}
     </>

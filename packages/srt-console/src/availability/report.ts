@@ -54,7 +54,10 @@ export function reportFile({ availability, meta }: Report): File {
       destination?.destination_id ?? null,
     ];
   };
-  const rows = availability.flatMap((route) => [rowOf(route), ...route.destinations.map((one) => rowOf(route, one))]);
+  const rows = availability.flatMap((route) => [
+    rowOf(route),
+    ...route.destinations.map((one) => rowOf(route, one)),
+  ]);
   const name = `availability_${meta.from.slice(0, 10)}_${meta.to.slice(0, 10)}.csv`;
   return new File([toCsv([HEADINGS, ...rows])], name, { type: "text/csv;charset=utf-8" });
 }

@@ -78,7 +78,10 @@ export function chartOptions({
     maintainAspectRatio: false,
     // A missing bucket is a time when nothing ran, so the line breaks there.
     spanGaps: analytics.meta.bucket_ms * 1.5,
-    elements: { line: { borderWidth: 1.75 }, point: { radius: analytics.points.length < 20 ? 2 : 0.9, borderWidth: 0, hoverRadius: 4 } },
+    elements: {
+      line: { borderWidth: 1.75 },
+      point: { radius: analytics.points.length < 20 ? 2 : 0.9, borderWidth: 0, hoverRadius: 4 },
+    },
     interaction: { mode: "nearest", axis: lineCount > MOST_IN_LEGEND ? "xy" : "x", intersect: false },
     scales: {
       x: {
@@ -86,9 +89,16 @@ export function chartOptions({
         min: span.from,
         max: span.to,
         afterBuildTicks(scale) {
-          scale.ticks = timeTicks(scale.min, scale.max, Math.max(4, scale.chart.width / 100)).map((value) => ({ value }));
+          scale.ticks = timeTicks(scale.min, scale.max, Math.max(4, scale.chart.width / 100)).map(
+            (value) => ({ value }),
+          );
         },
-        ticks: { color, maxRotation: 0, callback: (value, _, [first, second]) => tickLabel(Number(value), Number(second?.value) - Number(first?.value)) },
+        ticks: {
+          color,
+          maxRotation: 0,
+          callback: (value, _, [first, second]) =>
+            tickLabel(Number(value), Number(second?.value) - Number(first?.value)),
+        },
       },
       y: {
         ...axis,

@@ -34,7 +34,13 @@ export const RouteCharts = memo(({ route, choice }: { route: Route; choice: Peri
   };
   const nameOf = endpointNames(route);
   const ids = [INPUT, ...[...route.sources, ...route.destinations].map(({ id }) => id)];
-  const shared = { analytics: data, span, zoom, ids, nameOf: (id: string) => (id === INPUT ? "Input" : nameOf(id)) };
+  const shared = {
+    analytics: data,
+    span,
+    zoom,
+    ids,
+    nameOf: (id: string) => (id === INPUT ? "Input" : nameOf(id)),
+  };
   const [loss, roundTrip] = [linkLines(data, "packet_loss_percent"), linkLines(data, "rtt_ms")];
   const { outages, off_air_ms } = data.summary;
   return (
@@ -55,8 +61,8 @@ export const RouteCharts = memo(({ route, choice }: { route: Route; choice: Peri
         </SimpleGrid>
       )}
       <Text size="xs" c="dimmed">
-        Averages over {duration(data.meta.bucket_ms / 1000)}. Red marks an outage, and a dashed line a switch of
-        source. Drag across a chart to zoom. Loss and round trip are measured on SRT links.
+        Averages over {duration(data.meta.bucket_ms / 1000)}. Red marks an outage, and a dashed line a switch
+        of source. Drag across a chart to zoom. Loss and round trip are measured on SRT links.
       </Text>
     </>
   );

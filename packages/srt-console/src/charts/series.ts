@@ -51,7 +51,22 @@ export function timeSpan({ points, outages, meta }: Analytics): Span {
 }
 
 const DAY_MINUTES = 1440;
-const TICK_MINUTES = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720, ...[1, 2, 7, 30].map((days) => days * DAY_MINUTES)];
+const TICK_MINUTES = [
+  0.25,
+  0.5,
+  1,
+  2,
+  5,
+  10,
+  15,
+  30,
+  60,
+  120,
+  240,
+  360,
+  720,
+  ...[1, 2, 7, 30].map((days) => days * DAY_MINUTES),
+];
 
 /** Round times of the local clock, with at most `most` steps between them. */
 export function timeTicks(min: number, max: number, most = 5): number[] {

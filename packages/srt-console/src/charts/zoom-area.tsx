@@ -40,7 +40,9 @@ export function ZoomArea({ label, zoom, plot, children }: Props) {
 
   function part() {
     const all = [...strokes.values()];
-    const hasMoved = all.some(({ start, end }) => Math.abs(end - start) * (plot()?.width ?? 0) >= LEAST_PIXELS);
+    const hasMoved = all.some(
+      ({ start, end }) => Math.abs(end - start) * (plot()?.width ?? 0) >= LEAST_PIXELS,
+    );
     return hasMoved ? partFor(all) : undefined;
   }
 
@@ -57,7 +59,9 @@ export function ZoomArea({ label, zoom, plot, children }: Props) {
     const [start = -1, end = 2] = part() ?? [];
     const { top, height, left, width } = area;
     const isInside = start >= 0 && end <= 1;
-    setSelection(isInside ? { top, height, left: left + start * width, width: (end - start) * width } : undefined);
+    setSelection(
+      isInside ? { top, height, left: left + start * width, width: (end - start) * width } : undefined,
+    );
   }
 
   function cancel() {

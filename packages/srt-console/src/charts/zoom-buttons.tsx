@@ -11,7 +11,14 @@ export function ZoomButtons({ zoom }: { zoom: Zoom }) {
       {Object.entries(MOVES).map(([label, [start, end]]) => {
         const Icon = ICONS[label as keyof typeof MOVES];
         return (
-          <ActionIcon key={label} variant="default" size={30} aria-label={label} title={label} onClick={() => zoom.to(start, end)}>
+          <ActionIcon
+            key={label}
+            variant="default"
+            size={30}
+            aria-label={label}
+            title={label}
+            onClick={() => zoom.to(start, end)}
+          >
             <Icon size={16} />
           </ActionIcon>
         );

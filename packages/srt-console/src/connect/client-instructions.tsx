@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import type { Instructions } from "@patchbay/srt-toolkit";
 import { words } from "../format.ts";
+import { plainWords } from "../plain-words.ts";
 import { CodeText } from "../ui/code-text.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 
@@ -15,7 +16,7 @@ export function ClientInstructions({ url, fields, shell, note }: Instructions) {
       {settings && <Copyable text={settings} label="Copy settings" />}
       {note && (
         <Text size="sm" c="dimmed">
-          {note}
+          {plainWords(note)}
         </Text>
       )}
     </Stack>

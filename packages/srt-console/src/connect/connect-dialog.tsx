@@ -5,6 +5,7 @@ import { useState } from "react";
 import { read } from "../api/tools.ts";
 import type { Endpoint } from "../api/types.ts";
 import { dateTime } from "../format.ts";
+import { plainWords } from "../plain-words.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Pending } from "../ui/pending.tsx";
@@ -80,7 +81,7 @@ export function ConnectDialog({ title, endpoint, onClose }: Props) {
           {info.link_expires_at && <Text size="sm">It works until {dateTime(info.link_expires_at)}.</Text>}
           {info.warnings.map((warning) => (
             <Notice key={warning} tone="warning">
-              {warning}
+              {plainWords(warning)}
             </Notice>
           ))}
         </Stack>

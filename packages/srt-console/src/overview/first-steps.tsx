@@ -1,5 +1,6 @@
 import { Button, Paper, Text, Timeline, Title } from "@mantine/core";
 import { Link } from "wouter";
+import { IfAllowed } from "../ui/if-allowed.tsx";
 
 export function FirstSteps() {
   return (
@@ -15,9 +16,11 @@ export function FirstSteps() {
           <Text size="sm" c="dimmed">
             Fill in the form, or paste the srt://, udp:// or rtmp:// URLs that you already have.
           </Text>
-          <Button component={Link} href="/routes/new" mt="sm">
-            Create your first route
-          </Button>
+          <IfAllowed tool="create_route">
+            <Button component={Link} href="/routes/new" mt="sm">
+              Create your first route
+            </Button>
+          </IfAllowed>
         </Timeline.Item>
         <Timeline.Item bullet="2" title="Start it, then connect">
           <Text size="sm" c="dimmed">

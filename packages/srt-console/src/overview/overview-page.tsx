@@ -7,6 +7,7 @@ import { Conditions } from "../health/conditions.tsx";
 import { LOST, LostBanner } from "../health/lost-banner.tsx";
 import { useFleet } from "../health/use-fleet.ts";
 import { stateOf } from "../health/verdict.ts";
+import { IfAllowed } from "../ui/if-allowed.tsx";
 import { Page } from "../ui/page.tsx";
 import { Pending } from "../ui/pending.tsx";
 import { rememberWall } from "../wall-address.ts";
@@ -35,9 +36,11 @@ export function OverviewPage() {
         )
       }
       actions={
-        <Button component={Link} href="/routes/new" leftSection={<Plus size={16} />}>
-          New route
-        </Button>
+        <IfAllowed tool="create_route">
+          <Button component={Link} href="/routes/new" leftSection={<Plus size={16} />}>
+            New route
+          </Button>
+        </IfAllowed>
       }
     >
       {lost && <LostBanner knownAt={knownAt} />}

@@ -18,7 +18,15 @@ export function PeriodPicker({ period, presets, isUnreadable, choose }: PeriodCh
         value={isSpan(period) ? "" : period}
         onChange={(value) => choose(value as Preset)}
       />
-      <Popover opened={isOpen} onDismiss={close} position="bottom-end" trapFocus returnFocus withinPortal={false} shadow="md">
+      <Popover
+        opened={isOpen}
+        onDismiss={close}
+        position="bottom-end"
+        trapFocus
+        returnFocus
+        withinPortal={false}
+        shadow="md"
+      >
         <Popover.Target>
           <Button
             variant={isSpan(period) ? "light" : "default"}

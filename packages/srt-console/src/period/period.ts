@@ -38,7 +38,8 @@ export const periodParams = (period: Period): Record<string, string> =>
 export function readPeriod(params: URLSearchParams, presets: Preset[]): Period | null | undefined {
   if (params.has("from") || params.has("to")) {
     // The plus of an offset that was typed into an address arrives as a space.
-    const timeOf = (name: string) => Date.parse(params.get(name)?.replace(/(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)/, "$1+") ?? "");
+    const timeOf = (name: string) =>
+      Date.parse(params.get(name)?.replace(/(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)/, "$1+") ?? "");
     const span = { from: timeOf("from"), to: timeOf("to") };
     return span.from < span.to ? span : undefined;
   }

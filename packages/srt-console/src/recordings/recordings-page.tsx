@@ -31,6 +31,7 @@ function Files({ routeId, period }: { routeId: string; period: Period }) {
     queryFn: () =>
       request<Listing>("POST", "/tools/list_recordings", {
         body: { route_id: routeId || undefined, ...rangeArgs(period), ...paging },
+        isRead: true,
       }),
     placeholderData: keepPreviousData,
     // This also renews the links, which last an hour.
@@ -56,10 +57,12 @@ export function RecordingsPage() {
   const [params, setParams] = useSearchParams();
   const choice = usePeriod(PRESETS, "all");
   const routeId = params.get("route") ?? "";
-  const routes = useFleet().data?.routes.map(({ route_id, name }) => ({ value: route_id, label: name })) ?? [];
+  const routes =
+    useFleet().data?.routes.map(({ route_id, name }) => ({ value: route_id, label: name })) ?? [];
   routes.sort((a, b) => a.label.localeCompare(b.label, undefined, { numeric: true }));
   // Recordings outlive their route.
-  if (routeId && !routes.some(({ value }) => value === routeId)) routes.push({ value: routeId, label: "One route" });
+  if (routeId && !routes.some(({ value }) => value === routeId))
+    routes.push({ value: routeId, label: "One route" });
   return (
     <Page title="Recordings" width={1200}>
       <Section
@@ -80,8 +83,8 @@ export function RecordingsPage() {
       >
         <Files key={params.toString()} routeId={routeId} period={choice.period} />
         <Text size="xs" c="dimmed">
-          Each file is a transport stream that plays alone, in VLC for one. A file that is still being recorded
-          downloads as far as it has got.
+          Each file is a transport stream that plays alone, in VLC for one. A file that is still being
+          recorded downloads as far as it has got.
         </Text>
       </Section>
     </Page>

@@ -60,7 +60,13 @@ function DownloadLink({ url, route, started_at }: Recording) {
   );
 }
 
-export function RecordingsTable({ recordings, isFiltered }: { recordings: Recording[]; isFiltered: boolean }) {
+export function RecordingsTable({
+  recordings,
+  isFiltered,
+}: {
+  recordings: Recording[];
+  isFiltered: boolean;
+}) {
   return (
     <DataTable
       label="Recordings"

@@ -3,13 +3,23 @@ import { useDisclosure } from "@mantine/hooks";
 import { ArrowLeftRight, ArrowUp, Cable, Pencil } from "lucide-react";
 import { Link } from "wouter";
 import { change } from "../api/tools.ts";
+import type { Endpoint, Route } from "../api/types.ts";
 import { ConnectDialog } from "../connect/connect-dialog.tsx";
 import { endpointName } from "../endpoint-names.ts";
+import { duration } from "../format.ts";
 import { isOnAir } from "../health/verdict.ts";
 import { routePath } from "../route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
+import { IfAllowed } from "../ui/if-allowed.tsx";
 import type { EndpointProps } from "./endpoint-card.tsx";
+
+function returnWarning({ backup_mode, backup_primary_stable_ms, sources }: Route, target: Endpoint): string {
+  const primary = sources.find(({ enabled }) => enabled);
+  if (backup_mode !== "active" || !primary || primary.id === target.id) return "";
+  const after = duration(backup_primary_stable_ms / 1000);
+  return ` It will return to "${endpointName("source", primary)}" by itself, once that has been stable for ${after}. To stay, move "${endpointName("source", target)}" up to first place instead.`;
+}
 
 export function EndpointActions({ kind, endpoint, route, health }: EndpointProps) {
   const [showsConnectInfo, connectInfo] = useDisclosure();
@@ -19,8 +29,10 @@ export function EndpointActions({ kind, endpoint, route, health }: EndpointProps
 
   async function switchHere() {
     // The gateway asks only about a source that delivers nothing, but one stray click must not cut the picture.
-    if (isOnAir(health) && endpoint.state === "flowing") {
-      const question = `Route "${route.name}" is on air. This will switch it to "${name}".`;
+    const isCut = isOnAir(health) && endpoint.state === "flowing";
+    const warning = returnWarning(route, endpoint);
+    if (isCut || warning) {
+      const question = `Route "${route.name}"${isOnAir(health) ? " is on air. This will switch it" : " will be switched"} to "${name}".${warning}`;
       await confirm({ title: "Switch source?", question, action: "Switch" });
     }
     await change("switch_route_source", { route_id: route.id, source_id: endpoint.id });
@@ -39,22 +51,25 @@ export function EndpointActions({ kind, endpoint, route, health }: EndpointProps
       <Button variant="default" size="xs" leftSection={<Cable size={14} />} onClick={connectInfo.open}>
         Connect info
       </Button>
-      <Button
-        component={Link}
-        href={`${routePath(route)}/${kind}s/${endpoint.id}`}
-        variant="default"
-        size="xs"
-        leftSection={<Pencil size={14} />}
-      >
-        Edit
-      </Button>
+      <IfAllowed tool={`update_${kind}`}>
+        <Button
+          component={Link}
+          href={`${routePath(route)}/${kind}s/${endpoint.id}`}
+          variant="default"
+          size="xs"
+          leftSection={<Pencil size={14} />}
+        >
+          Edit
+        </Button>
+      </IfAllowed>
       {rank > 0 && (
-        <ActionButton size="xs" leftSection={<ArrowUp size={14} />} action={moveUp}>
+        <ActionButton tool="reorder_sources" size="xs" leftSection={<ArrowUp size={14} />} action={moveUp}>
           Move up
         </ActionButton>
       )}
       {canSwitch && (
         <ActionButton
+          tool="switch_route_source"
           variant="light"
           size="xs"
           leftSection={<ArrowLeftRight size={14} />}

@@ -66,7 +66,7 @@ export function EndpointCard(props: EndpointProps) {
           </Text>
           {source?.state === "flowing" && source.stream && <StreamLine stream={source.stream} />}
         </div>
-        {live && live.connections.length > 0 && <Peers connections={live.connections} />}
+        {live && live.connections.length > 0 && <Peers routeId={route.id} connections={live.connections} />}
         <EndpointActions {...props} />
       </Stack>
     </Paper>

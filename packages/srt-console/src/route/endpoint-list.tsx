@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import type { EndpointKind } from "../api/types.ts";
 import { capitalised } from "../format.ts";
 import { routePath } from "../route-path.ts";
+import { IfAllowed } from "../ui/if-allowed.tsx";
 import { Section } from "../ui/section.tsx";
 import { useFirstFew } from "../ui/use-first-few.tsx";
 import { EndpointCard } from "./endpoint-card.tsx";
@@ -16,15 +17,17 @@ export function EndpointList({ kind, ...props }: RouteProps & { kind: EndpointKi
     <Section
       title={`${capitalised(kind)}s`}
       actions={
-        <Button
-          component={Link}
-          href={`${routePath(props.route)}/${kind}s/new`}
-          variant="default"
-          size="xs"
-          leftSection={<Plus size={14} />}
-        >
-          Add {kind}
-        </Button>
+        <IfAllowed tool={`create_${kind}`}>
+          <Button
+            component={Link}
+            href={`${routePath(props.route)}/${kind}s/new`}
+            variant="default"
+            size="xs"
+            leftSection={<Plus size={14} />}
+          >
+            Add {kind}
+          </Button>
+        </IfAllowed>
       }
     >
       {shown.map((endpoint) => (

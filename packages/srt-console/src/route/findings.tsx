@@ -6,7 +6,11 @@ import { plainWords } from "../plain-words.ts";
 import { useFirstFew } from "../ui/use-first-few.tsx";
 
 export function Findings({ health }: { health: RouteHealth }) {
-  const { shown, toggle } = useFirstFew(health.findings, 3);
+  // While a test signal is on, that is the news, and not the encoder that it stands in for.
+  const findings = health.findings.toSorted(
+    (a, b) => Number(b.code === "test_signal") - Number(a.code === "test_signal"),
+  );
+  const { shown, toggle } = useFirstFew(findings, 3);
   if (health.status === "stopped") {
     return (
       <Text size="sm" c="dimmed">

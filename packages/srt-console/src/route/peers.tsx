@@ -1,5 +1,7 @@
+import { change } from "../api/tools.ts";
 import type { EndpointHealth } from "../api/types.ts";
 import { duration, hostAndPort, milliseconds } from "../format.ts";
+import { ActionButton } from "../ui/action-button.tsx";
 import { useFirstFew } from "../ui/use-first-few.tsx";
 import classes from "./peers.module.css";
 
@@ -19,19 +21,34 @@ function factsOf({ address, port, uptime_s, stats }: Connection) {
 }
 
 /** Who is connected to an endpoint, with each link's figures. */
-export function Peers({ connections }: Pick<EndpointHealth, "connections">) {
+export function Peers({ routeId, connections }: { routeId: string; connections: Connection[] }) {
   const { shown, toggle } = useFirstFew(connections, 3);
   return (
     <>
       {shown.map((connection) => (
-        <dl key={connection.connection_id} className={classes.peer}>
-          {Object.entries(factsOf(connection)).map(([name, value]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd className="figures">{value}</dd>
-            </div>
-          ))}
-        </dl>
+        <div key={connection.connection_id} className={classes.peer}>
+          <dl>
+            {Object.entries(factsOf(connection)).map(([name, value]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd className="figures">{value}</dd>
+              </div>
+            ))}
+          </dl>
+          {/* Only an SRT link has these figures, and a connection to close. */}
+          {connection.stats && (
+            <ActionButton
+              tool="disconnect_caller"
+              size="xs"
+              aria-label={`Disconnect ${hostAndPort(connection.address, connection.port)}`}
+              action={() =>
+                change("disconnect_caller", { route_id: routeId, connection_id: connection.connection_id })
+              }
+            >
+              Disconnect
+            </ActionButton>
+          )}
+        </div>
       ))}
       {toggle}
     </>

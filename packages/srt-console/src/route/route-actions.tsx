@@ -1,45 +1,53 @@
 import { Button } from "@mantine/core";
-import type { RouteHealth } from "@patchbay/srt-toolkit";
-import { MonitorCheck, Pencil, Play, RotateCw, Square } from "lucide-react";
+import { Film, Pencil, Play, RotateCw, Square } from "lucide-react";
 import { Link } from "wouter";
 import { change } from "../api/tools.ts";
-import { isOnAir } from "../health/verdict.ts";
+import { MoveButton } from "../nodes/move-button.tsx";
+import { routePath } from "../route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
+import { IfAllowed } from "../ui/if-allowed.tsx";
+import type { RouteProps } from "./route-summary.tsx";
+import { TestSignalButton } from "./test-signal.tsx";
 
-export function RouteActions({ health }: { health: RouteHealth }) {
-  const { route_id, test_signal } = health;
+export function RouteActions({ route, health }: Omit<RouteProps, "lost">) {
   const isRunning = health.status !== "stopped";
-  const call = (tool: string) => () => change(tool, { route_id });
+  const calling = (tool: string) => ({ tool, action: () => change(tool, { route_id: route.id }) });
   return (
     <>
       <ActionButton
         variant={isRunning ? "default" : "filled"}
         leftSection={isRunning ? <Square size={14} /> : <Play size={14} />}
-        action={call(isRunning ? "stop_route" : "start_route")}
+        {...calling(isRunning ? "stop_route" : "start_route")}
       >
         {isRunning ? "Stop" : "Start"}
       </ActionButton>
       {isRunning && (
-        <ActionButton leftSection={<RotateCw size={14} />} action={call("restart_route")}>
+        <ActionButton leftSection={<RotateCw size={14} />} {...calling("restart_route")}>
           Restart
         </ActionButton>
       )}
-      {isRunning && (test_signal || !isOnAir(health)) && (
-        <ActionButton
-          leftSection={<MonitorCheck size={14} />}
-          action={call(test_signal ? "stop_test_signal" : "start_test_signal")}
+      <TestSignalButton health={health} />
+      {route.placed_on !== undefined && <MoveButton route={health} from={route.placed_on} />}
+      {route.destinations.some(({ schema }) => schema === "FILE") && (
+        <Button
+          component={Link}
+          href={`/recordings?route=${route.id}`}
+          variant="default"
+          leftSection={<Film size={14} />}
         >
-          {test_signal ? "End test signal" : "Send test signal"}
-        </ActionButton>
+          Recordings
+        </Button>
       )}
-      <Button
-        component={Link}
-        href={`/routes/${route_id}/edit`}
-        variant="default"
-        leftSection={<Pencil size={14} />}
-      >
-        Edit route
-      </Button>
+      <IfAllowed tool="update_route">
+        <Button
+          component={Link}
+          href={`${routePath(route)}/edit`}
+          variant="default"
+          leftSection={<Pencil size={14} />}
+        >
+          Edit route
+        </Button>
+      </IfAllowed>
     </>
   );
 }

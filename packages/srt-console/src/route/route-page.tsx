@@ -53,7 +53,7 @@ export function RoutePage({ routeId }: { routeId: string }) {
           <TagList tags={route.tags} />
         </Group>
       }
-      actions={<RouteActions health={health} />}
+      actions={<RouteActions route={route} health={health} />}
     >
       {lost && <LostBanner knownAt={knownAt} />}
       <SavedNotes />

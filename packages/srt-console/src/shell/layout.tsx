@@ -7,9 +7,17 @@ import { signOut } from "../api/sign-out.ts";
 import classes from "./layout.module.css";
 import logo from "./logo.svg";
 
+/** `paths` are the first parts of the addresses that belong to it. */
+const SECTIONS = [
+  { label: "Routes", href: "/", paths: ["", "routes"] },
+  { label: "Recordings", href: "/recordings", paths: ["recordings"] },
+  { label: "Availability", href: "/availability", paths: ["availability"] },
+  { label: "Nodes", href: "/nodes", paths: ["nodes"] },
+  { label: "Settings", href: "/settings/tokens", paths: ["settings"] },
+];
+
 export function Layout({ children }: { children: ReactNode }) {
   const [location] = useLocation();
-  const inSettings = location.startsWith("/settings");
   const main = useRef<HTMLElement>(null);
   // As after a page load, the keyboard and screen readers start at the top of the new page.
   useDidUpdate(() => {
@@ -22,19 +30,16 @@ export function Layout({ children }: { children: ReactNode }) {
       <header className={classes.header}>
         <Group gap="xs" wrap="nowrap">
           <img src={logo} alt="" width={26} height={26} />
-          <Text fw={650} visibleFrom="xs">
-            Patchbay
-          </Text>
+          <Text fw={650}>Patchbay</Text>
         </Group>
         <nav className={classes.nav} aria-label="Main">
-          <Link href="/" aria-current={!inSettings}>
-            Routes
-          </Link>
-          <Link href="/settings/tokens" aria-current={inSettings}>
-            Settings
-          </Link>
+          {SECTIONS.map(({ label, href, paths }) => (
+            <Link key={href} href={href} aria-current={paths.includes(location.split("/")[1] ?? "")}>
+              {label}
+            </Link>
+          ))}
         </nav>
-        <Group gap={4} wrap="nowrap">
+        <Group gap={4} wrap="nowrap" ml="auto">
           <SchemeToggle />
           <SignOut />
         </Group>

@@ -1,35 +1,54 @@
-import { Redirect, Route, Switch } from "wouter";
-import { EditRoutePage } from "../forms/edit-route-page.tsx";
-import { EndpointPage } from "../forms/endpoint-page.tsx";
-import { NewRoutePage } from "../forms/new-route-page.tsx";
+import { type ComponentType, lazy } from "react";
+import { Redirect, Route, Switch, useLocation } from "wouter";
 import { OverviewPage } from "../overview/overview-page.tsx";
 import { RoutePage } from "../route/route-page.tsx";
-import { TokensPage } from "../tokens/tokens-page.tsx";
+import { LoadedLater } from "../ui/loaded-later.tsx";
 import { NotFound } from "../ui/not-found.tsx";
 
+const later = <Props extends object>(load: () => Promise<ComponentType<Props>>) =>
+  lazy(async () => ({ default: await load() }));
+
+// The wall and a route's page come with the console, so that they open while the gateway is in trouble.
+const NewRoutePage = later(async () => (await import("../forms/new-route-page.tsx")).NewRoutePage);
+const EditRoutePage = later(async () => (await import("../forms/edit-route-page.tsx")).EditRoutePage);
+const EndpointPage = later(async () => (await import("../forms/endpoint-page.tsx")).EndpointPage);
+const RecordingsPage = later(async () => (await import("../recordings/recordings-page.tsx")).RecordingsPage);
+const AvailabilityPage = later(
+  async () => (await import("../availability/availability-page.tsx")).AvailabilityPage,
+);
+const NodesPage = later(async () => (await import("../nodes/nodes-page.tsx")).NodesPage);
+const TokensPage = later(async () => (await import("../tokens/tokens-page.tsx")).TokensPage);
+
+/** A new first part of a path also goes into the gateway's `http/console.ts`. */
 export function Pages() {
+  const [location] = useLocation();
   return (
-    <Switch>
-      <Route path="/" component={OverviewPage} />
-      <Route path="/routes">
-        <Redirect to="/" replace />
-      </Route>
-      <Route path="/routes/new" component={NewRoutePage} />
-      <Route path="/routes/:id">{({ id }) => <RoutePage key={id} routeId={id} />}</Route>
-      <Route path="/routes/:id/edit">{({ id }) => <EditRoutePage routeId={id} />}</Route>
-      <Route path="/routes/:id/sources/:endpoint">
-        {({ id, endpoint }) => <EndpointPage routeId={id} kind="source" endpointId={endpoint} />}
-      </Route>
-      <Route path="/routes/:id/destinations/:endpoint">
-        {({ id, endpoint }) => <EndpointPage routeId={id} kind="destination" endpointId={endpoint} />}
-      </Route>
-      <Route path="/settings">
-        <Redirect to="/settings/tokens" replace />
-      </Route>
-      <Route path="/settings/tokens" component={TokensPage} />
-      <Route>
-        <NotFound what="page" />
-      </Route>
-    </Switch>
+    <LoadedLater key={location}>
+      <Switch>
+        <Route path="/" component={OverviewPage} />
+        <Route path="/routes">
+          <Redirect to="/" replace />
+        </Route>
+        <Route path="/routes/new" component={NewRoutePage} />
+        <Route path="/routes/:id">{({ id }) => <RoutePage key={id} routeId={id} />}</Route>
+        <Route path="/routes/:id/edit">{({ id }) => <EditRoutePage routeId={id} />}</Route>
+        <Route path="/routes/:id/sources/:endpoint">
+          {({ id, endpoint }) => <EndpointPage routeId={id} kind="source" endpointId={endpoint} />}
+        </Route>
+        <Route path="/routes/:id/destinations/:endpoint">
+          {({ id, endpoint }) => <EndpointPage routeId={id} kind="destination" endpointId={endpoint} />}
+        </Route>
+        <Route path="/recordings" component={RecordingsPage} />
+        <Route path="/availability" component={AvailabilityPage} />
+        <Route path="/nodes" component={NodesPage} />
+        <Route path="/settings">
+          <Redirect to="/settings/tokens" replace />
+        </Route>
+        <Route path="/settings/tokens" component={TokensPage} />
+        <Route>
+          <NotFound what="page" />
+        </Route>
+      </Switch>
+    </LoadedLater>
   );
 }

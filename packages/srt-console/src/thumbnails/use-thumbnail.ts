@@ -13,7 +13,7 @@ interface Reply {
 
 async function takePicture(route_id: string, source_id: string) {
   const body = { route_id, source_id };
-  const { data, display } = await request<Reply>("POST", "/tools/get_thumbnail", { body });
+  const { data, display } = await request<Reply>("POST", "/tools/get_thumbnail", { body, isRead: true });
   const image = display.find(({ type }) => type === "image");
   return { url: `data:${image?.mimeType};base64,${image?.data}`, takenAt: data.taken_at };
 }

@@ -14,7 +14,10 @@ export class LoadedLater extends Component<{ children: ReactNode }, { hasFailed:
     return (
       <Notice tone="bad">
         <Stack gap="xs" align="flex-start">
-          <Text inherit>This part of the console could not be shown. The gateway may have been upgraded, or may not be answering.</Text>
+          <Text inherit>
+            This part of the console could not be shown. The gateway may have been upgraded, or may not be
+            answering.
+          </Text>
           <Button variant="default" size="xs" onClick={() => location.reload()}>
             Reload the page
           </Button>

@@ -3,6 +3,7 @@ import { useDocumentTitle } from "@mantine/hooks";
 import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { wallAddress } from "../wall-address.ts";
 
 interface Props {
   title: string;
@@ -22,7 +23,15 @@ export function Page({ title, alarm, back, status, actions, width, children }: P
     <Stack maw={width} mx="auto">
       <div>
         {back && (
-          <Anchor component={Link} href={back.href} size="sm" display="inline-block" maw="100%" truncate>
+          <Anchor
+            component={Link}
+            href={back.href}
+            size="sm"
+            display="inline-block"
+            maw="100%"
+            lh="var(--touch, 1.45)"
+            truncate
+          >
             <ChevronLeft size={14} style={{ verticalAlign: -2 }} /> {back.label}
           </Anchor>
         )}
@@ -39,4 +48,9 @@ export function Page({ title, alarm, back, status, actions, width, children }: P
   );
 }
 
-export const ALL_ROUTES = { href: "/", label: "Routes" };
+export const ALL_ROUTES = {
+  get href() {
+    return wallAddress();
+  },
+  label: "Routes",
+};
