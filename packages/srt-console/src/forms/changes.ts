@@ -3,7 +3,14 @@ export type Fields = Record<string, unknown>;
 export interface Update {
   fields: Fields;
   clear: string[];
+  /** The lists among the fields as they were read, so that the gateway can keep what others did to them meanwhile. */
+  seen: Fields;
 }
+
+export const listsAmong = (fields: Fields, before: Fields): Fields =>
+  Object.fromEntries(
+    Object.keys(fields).flatMap((field) => (Array.isArray(fields[field]) ? [[field, before[field] ?? []]] : [])),
+  );
 
 export const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -14,10 +21,8 @@ export const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === 
 export function updateOf(before: Fields, after: Fields): Update {
   const changed = Object.entries(after).filter(([field, value]) => !isSame(value, before[field]));
   const isBlank = ([, value]: [string, unknown]) => typeof value === "string" && value.trim() === "";
-  return {
-    fields: Object.fromEntries(changed.filter((entry) => !isBlank(entry))),
-    clear: changed.filter(isBlank).map(([field]) => field),
-  };
+  const fields = Object.fromEntries(changed.filter((entry) => !isBlank(entry)));
+  return { fields, clear: changed.filter(isBlank).map(([field]) => field), seen: listsAmong(fields, before) };
 }
 
 export const isEmpty = ({ fields, clear }: Update) => Object.keys(fields).length + clear.length === 0;

@@ -5,13 +5,14 @@ import type { Route } from "../api/types.ts";
 import { routePath } from "../route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
-import { Form, useSubmit } from "../ui/form.tsx";
+import { Form, type Submit, useSubmit } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
-import { isEmpty, updateOf } from "./changes.ts";
+import { leaveNotes } from "../ui/saved-notes.tsx";
+import { isEmpty, isSame, updateOf } from "./changes.ts";
 import { FORM_WIDTH, PageButtons } from "./page-buttons.tsx";
 import { routeDraftOf, routeInputFor } from "./route-draft.ts";
 import { FailoverFields, GeneralFields } from "./route-fields.tsx";
-import { dataUrlOf } from "./slate-fields.tsx";
+import { SlateFields, uploadStill } from "./slate-fields.tsx";
 import { WithRoute } from "./with-route.tsx";
 
 export function EditRoutePage({ routeId }: { routeId: string }) {
@@ -20,19 +21,29 @@ export function EditRoutePage({ routeId }: { routeId: string }) {
 
 function RouteForm({ route }: { route: Route }) {
   const [, navigate] = useLocation();
-  const stored = routeDraftOf(route);
+  const [stored, setStored] = useState(routeDraftOf(route));
   const [draft, setDraft] = useState(stored);
   const [still, setStill] = useState<File | null>(null);
   const back = { href: routePath(route), label: route.name };
 
-  const submit = useSubmit(async () => {
-    if (still && draft.slate === "image")
-      await change("set_slate_image", { route_id: route.id, image: await dataUrlOf(still) });
-    const update = updateOf(stored, draft);
-    if (!isEmpty(update))
-      await change("update_route", { route_id: route.id, route: update.fields, clear: update.clear });
-    navigate(back.href);
-  }, routeInputFor);
+  const submit: Submit = useSubmit(
+    async () => {
+      let before = stored;
+      if (still && draft.slate === "image") {
+        await uploadStill(route, still);
+        // That much is stored, whatever becomes of the rest.
+        before = { ...stored, slate: "image" };
+        setStored(before);
+        setStill(null);
+      }
+      const update = updateOf(before, draft);
+      const { fields, ...how } = update;
+      if (!isEmpty(update) || submit.isInDoubt)
+        await change("update_route", { route_id: route.id, route: fields, ...how }, leaveNotes);
+      navigate(back.href);
+    },
+    (path) => routeInputFor(path, draft),
+  );
 
   async function deleteRoute() {
     const question = `"${route.name}" will be deleted with its sources and destinations. This cannot be undone.`;
@@ -44,9 +55,10 @@ function RouteForm({ route }: { route: Route }) {
   const fields = { draft, onChange: setDraft, errors: submit.errors };
   return (
     <Page title="Edit route" back={back} width={FORM_WIDTH}>
-      <Form submit={submit}>
+      <Form submit={submit} isDirty={!isSame(stored, draft) || still !== null}>
         <GeneralFields {...fields} />
-        <FailoverFields {...fields} onStill={setStill} />
+        <FailoverFields {...fields} />
+<SlateFields {...fields} still={still} onStill={setStill} />
         <PageButtons action="Save" cancelTo={back.href}>
           <ActionButton c="var(--bad)" action={deleteRoute}>
             Delete route

@@ -1,68 +1,100 @@
 import type { EndpointForm, FormInput } from "@patchbay/srt-toolkit";
+import { isSame } from "./changes.ts";
 
 /** What a stored passphrase reads as. Leaving it so keeps the passphrase. */
 export const REDACTED = "[REDACTED]";
 
-/** The types of endpoint, as the gateway describes them. */
-type EndpointTypes = EndpointForm["types"];
+/** A type of endpoint, as the gateway describes it. */
+type EndpointType = EndpointForm["types"][number];
 export type InputValue = string | boolean | string[];
+type Values = Record<string, InputValue>;
 
 /** An endpoint as its form holds it. */
 export interface EndpointDraft {
-  /** Whether `url` stands in for the type and the values. */
-  byUrl: boolean;
-  url: string;
   name: string;
   enabled: boolean;
-  type: EndpointTypes[number];
+  type: EndpointType;
   /** By input. They outlast a change of type. */
-  values: Record<string, InputValue>;
-  /** What the user has said of the stored secrets and lists that the form no longer shows. */
-  hidden: "" | "keep" | "drop";
+  values: Values;
+  /** The type that the address was last given for, and the values as they were left, by the name of their port. */
+  addressed: EndpointType;
+  left: Record<string, Values>;
+  /** Whether the user lets go of the stored secrets and lists that a new type cannot have. */
+  dropsHidden: boolean;
+  /** A URL that has yet to be read into the fields. */
+  url: string;
+  /** What the last one left as it was, by input, and what the gateway said of it. */
+  pasted?: { kept: string[]; doubtful: string[]; notes: string[] };
 }
 
-export function draftOf({ types, stored }: EndpointForm): EndpointDraft {
-  const type = (types.find(({ type }) => type === stored?.type) ?? types[0]) as EndpointTypes[number];
-  const values = Object.entries(stored?.values ?? {}).map(([name, value]) => [
-    name,
-    typeof value === "number" ? String(value) : value,
-  ]);
-  const { name = "", enabled = true } = stored ?? {};
-  return { byUrl: false, url: "", name, enabled, type, hidden: "", values: Object.fromEntries(values) };
+export const asTyped = (values: Record<string, unknown> = {}) =>
+  Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, typeof value === "number" ? String(value) : value]),
+  ) as Values;
+
+export const typeNamed = ({ types }: EndpointForm, name: string | undefined) =>
+  (types.find(({ type }) => type === name) ?? types[0]) as EndpointType;
+
+export function draftOf(form: EndpointForm): EndpointDraft {
+  const type = typeNamed(form, form.stored?.type);
+  const { name = "", enabled = true, values } = form.stored ?? {};
+  return { name, enabled, type, values: asTyped(values), addressed: type, left: {}, dropsHidden: false, url: "" };
 }
 
-export function valueAt({ values }: EndpointDraft, { name, input, on = false }: FormInput): InputValue {
-  return values[name] ?? (input === "switch" ? on : input === "list" ? [] : "");
+export const unset = ({ input, on = false }: FormInput): InputValue =>
+  input === "switch" ? on : input === "list" ? [] : "";
+
+export const valueAt = ({ values }: EndpointDraft, input: FormInput) => values[input.name] ?? unset(input);
+
+export const isSet = (draft: EndpointDraft, input: FormInput) => !isSame(valueAt(draft, input), unset(input));
+
+/** Whether anything has been typed or chosen, in view or not. */
+export function isEdited(stored: EndpointDraft, draft: EndpointDraft): boolean {
+  const own = ({ name, enabled, type, url }: EndpointDraft) => [name, enabled, type.type, url];
+  const inputs = [...stored.type.inputs, ...draft.type.inputs];
+  const differs = (input: FormInput) => !isSame(valueAt(stored, input), valueAt(draft, input));
+  return !isSame(own(stored), own(draft)) || inputs.some(differs);
 }
 
-/** The stored secrets and lists that a pasted URL, or a new type, has taken out of view. */
-export function hiddenInputs(stored: EndpointDraft, draft: EndpointDraft): FormInput[] {
-  const isShown = ({ name }: FormInput) =>
-    !draft.byUrl && draft.type.inputs.some((input) => input.name === name);
-  return stored.type.inputs.filter(
-    (input) => input.isGuarded && String(valueAt(stored, input)) && !isShown(input),
+/** The stored secrets and lists that a new type has taken out of view. */
+export const hiddenInputs = (stored: EndpointDraft, draft: EndpointDraft): FormInput[] =>
+  stored.type.inputs.filter(
+    (input) =>
+      input.isGuarded && isSet(stored, input) && !draft.type.inputs.some(({ name }) => name === input.name),
   );
-}
 
-const portsOf = ({ inputs }: EndpointDraft["type"]) =>
+const portsOf = ({ inputs }: EndpointType) =>
   inputs.filter(({ group, input }) => group === "address" && input === "number");
 
-/** The port in view stays in view. A listener's address would otherwise live on, unseen, as a caller's bind. */
-export function retyped(draft: EndpointDraft, type: EndpointDraft["type"]): EndpointDraft {
-  const [[from], [to]] = [portsOf(draft.type), portsOf(type)];
-  if (!from || !to || from.name === to.name) return { ...draft, type };
+/**
+ * The port in view stays in view. The rest of an address is put aside until its type is chosen again: a listener's
+ * would otherwise live on, unseen, as a caller's bind.
+ */
+export function retyped(draft: EndpointDraft, type: EndpointType): EndpointDraft {
+  const { addressed } = draft;
+  const [[from], [to]] = [portsOf(addressed), portsOf(type)];
+  if (!to) return { ...draft, type };
+  if (!from || from.name === to.name) return { ...draft, type, addressed: type };
   const shared = type.inputs.filter(
-    ({ name, group }) => group === "address" && draft.type.inputs.some((old) => old.name === name),
+    ({ name, group }) => group === "address" && addressed.inputs.some((old) => old.name === name),
   );
-  const emptied = Object.fromEntries(shared.map(({ name }) => [name, ""]));
-  return { ...draft, type, values: { ...draft.values, ...emptied, [to.name]: valueAt(draft, from) } };
+  const earlier = Object.fromEntries(shared.map(({ name }) => [name, draft.left[to.name]?.[name] ?? ""]));
+  const values = { ...draft.values, ...earlier, [to.name]: valueAt(draft, from) };
+  return { ...draft, type, addressed: type, values, left: { ...draft.left, [from.name]: draft.values } };
 }
 
 /** The input at which to show the gateway's error about a field, such as `port` or `allowed_list.2`. */
-export function inputForField(draft: EndpointDraft, path: string): string | undefined {
-  const [field] = path.split(".");
-  if (field === "name") return field;
-  if (draft.byUrl) return "url";
-  if (field === "bind_port") return portsOf(draft.type).findLast((port) => valueAt(draft, port))?.name;
-  return draft.type.inputs.find(({ name }) => name === field || name === path)?.name;
+export function inputForField(stored: EndpointDraft, draft: EndpointDraft, path: string): string | undefined {
+  const [field = ""] = path.split(".");
+  if (["name", "url", "pasted"].includes(field)) return field;
+  if (["type", "schema", "mode"].includes(field)) return "type";
+  if (hiddenInputs(stored, draft).some(({ name }) => name === field)) return "hidden";
+  const { inputs } = draft.type;
+  if (field === "bind_port") {
+    const ports = portsOf(draft.type);
+    return (ports.findLast((port) => isSet(draft, port)) ?? inputs[0])?.name;
+  }
+  const name = inputs.find(({ name }) => name === field || name === path)?.name;
+  // The gateway may call a listener's port by a caller's name for it.
+  return name ?? (/port$/.test(field) ? portsOf(draft.type)[0]?.name : undefined);
 }

@@ -1,5 +1,4 @@
 import { Paper } from "@mantine/core";
-import type { EndpointForm } from "@patchbay/srt-toolkit";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
@@ -8,16 +7,17 @@ import { endpointName } from "../endpoint-names.ts";
 import { routePath } from "../route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
-import { Form, useSubmit } from "../ui/form.tsx";
+import { Form, type Submit, useSubmit } from "../ui/form.tsx";
 import { NotFound } from "../ui/not-found.tsx";
 import { Page } from "../ui/page.tsx";
 import { leaveNotes } from "../ui/saved-notes.tsx";
 import { isEmpty } from "./changes.ts";
-import { draftOf, inputForField } from "./endpoint-draft.ts";
+import { draftOf, inputForField, isEdited } from "./endpoint-draft.ts";
 import { EndpointFields } from "./endpoint-fields.tsx";
 import { endpointUpdate, newEndpointFields } from "./endpoint-patch.ts";
 import { FORM_WIDTH, PageButtons } from "./page-buttons.tsx";
-import { WithForm } from "./with-form.tsx";
+import { readyDraft } from "./ready-draft.ts";
+import { type LoadedForm, WithForm } from "./with-form.tsx";
 import { WithRoute } from "./with-route.tsx";
 
 interface Props {
@@ -48,7 +48,7 @@ interface EditorProps {
   route: Route;
   kind: EndpointKind;
   endpoint: Endpoint | undefined;
-  form: EndpointForm;
+  form: LoadedForm;
 }
 
 function EndpointEditor({ route, kind, endpoint, form }: EditorProps) {
@@ -58,15 +58,19 @@ function EndpointEditor({ route, kind, endpoint, form }: EditorProps) {
   const back = { href: routePath(route), label: route.name };
   const ids = { route_id: route.id, [`${kind}_id`]: endpoint?.id };
 
-  const submit = useSubmit(
+  const submit: Submit = useSubmit(
     async () => {
-      const update = endpointUpdate(stored, draft);
-      if (!endpoint) await change(`create_${kind}`, { ...ids, [kind]: newEndpointFields(draft) }, leaveNotes);
-      else if (!isEmpty(update))
-        await change(`update_${kind}`, { ...ids, [kind]: update.fields, clear: update.clear }, leaveNotes);
-      navigate(back.href);
+      const ready = await readyDraft(form, draft, setDraft);
+      const onNotes = (notes: string[]) => leaveNotes([...(ready.pasted?.notes ?? []), ...notes]);
+      const update = endpointUpdate(stored, ready);
+      const { fields, ...how } = update;
+      if (!endpoint) await change(`create_${kind}`, { ...ids, [kind]: newEndpointFields(ready) }, onNotes);
+      else if (!isEmpty(update) || submit.isInDoubt)
+        await change(`update_${kind}`, { ...ids, [kind]: fields, ...how }, onNotes);
+      // Back must not lead to a form that would add it again.
+      navigate(back.href, { replace: !endpoint });
     },
-    (field) => inputForField(draft, field),
+    (field) => inputForField(stored, draft, field),
   );
 
   async function deleteEndpoint(name: string) {
@@ -82,7 +86,7 @@ function EndpointEditor({ route, kind, endpoint, form }: EditorProps) {
       back={back}
       width={FORM_WIDTH}
     >
-      <Form submit={submit}>
+      <Form submit={submit} isDirty={isEdited(stored, draft)}>
         <Paper p="md">
           <EndpointFields
             form={form}

@@ -1,19 +1,13 @@
 import type { FormInput } from "@patchbay/srt-toolkit";
-import { type Fields, isSame, type Update, updateOf } from "./changes.ts";
-import { type EndpointDraft, hiddenInputs, REDACTED, valueAt } from "./endpoint-draft.ts";
+import { type Fields, isSame, listsAmong, type Update, updateOf } from "./changes.ts";
+import { type EndpointDraft, hiddenInputs, valueAt } from "./endpoint-draft.ts";
 
 const ownFields = ({ name, enabled }: EndpointDraft) => ({ name, enabled });
 
 /** What update_source and update_destination take: only what the user changed. */
 export function endpointUpdate(stored: EndpointDraft, draft: EndpointDraft): Update {
   const own = updateOf(ownFields(stored), ownFields(draft));
-  const hidden = hiddenInputs(stored, draft);
-  if (draft.hidden === "drop") own.clear.push(...hidden.flatMap(({ clears }) => clears));
-  if (draft.byUrl) {
-    const kept =
-      draft.hidden === "keep" ? hidden.filter(({ group }) => !group).map(({ name }) => [name, REDACTED]) : [];
-    return { ...own, fields: { ...own.fields, ...Object.fromEntries(kept), url: draft.url } };
-  }
+  if (draft.dropsHidden) own.clear.push(...hiddenInputs(stored, draft).flatMap(({ clears }) => clears));
 
   const { type } = draft;
   const isRetyped = type.type !== stored.type.type;
@@ -29,8 +23,10 @@ export function endpointUpdate(stored: EndpointDraft, draft: EndpointDraft): Upd
   const emptied = stored.type.inputs.filter(
     (input) => isChanged(input) && String(valueAt(draft, input)).trim() === "",
   );
+  const fields = { ...own.fields, ...(isRetyped && type.fields), ...Object.fromEntries(typed) };
   return {
-    fields: { ...own.fields, ...(isRetyped && type.fields), ...Object.fromEntries(typed) },
+    fields,
+    seen: listsAmong(fields, stored.values),
     clear: [
       ...own.clear,
       ...emptied
@@ -43,5 +39,5 @@ export function endpointUpdate(stored: EndpointDraft, draft: EndpointDraft): Upd
 /** What create_source and create_destination take. */
 export function newEndpointFields(draft: EndpointDraft): Fields {
   const { fields } = endpointUpdate({ ...draft, name: "", values: {} }, draft);
-  return { enabled: draft.enabled, ...(!draft.byUrl && draft.type.fields), ...fields };
+  return { enabled: draft.enabled, ...draft.type.fields, ...fields };
 }

@@ -1,18 +1,33 @@
 import { Button, Fieldset } from "@mantine/core";
-import type { EndpointForm } from "@patchbay/srt-toolkit";
 import { Plus } from "lucide-react";
 import type { EndpointKind } from "../api/types.ts";
 import { capitalised } from "../format.ts";
+import { ActionButton } from "../ui/action-button.tsx";
+import { confirm } from "../ui/confirm.tsx";
 import { Section } from "../ui/section.tsx";
-import { draftOf, type EndpointDraft } from "./endpoint-draft.ts";
+import { draftOf, type EndpointDraft, isEdited } from "./endpoint-draft.ts";
 import { EndpointFields } from "./endpoint-fields.tsx";
+import classes from "./fields.module.css";
+import type { LoadedForm } from "./with-form.tsx";
+
+export interface Row {
+  key: number;
+  draft: EndpointDraft;
+}
+
+let rowsMade = 0;
+export const newRow = (form: LoadedForm): Row => ({ key: rowsMade++, draft: draftOf(form) });
+
+export const changing = (key: number, change: (draft: EndpointDraft) => EndpointDraft) => (rows: Row[]) =>
+  rows.map((row) => (row.key === key ? { key, draft: change(row.draft) } : row));
 
 interface Props {
   kind: EndpointKind;
-  form: EndpointForm;
-  drafts: EndpointDraft[];
+  form: LoadedForm;
+  rows: Row[];
   errors: Record<string, string>;
-  onChange(drafts: EndpointDraft[]): void;
+  onChange(change: (rows: Row[]) => Row[]): void;
+  onRemoved(): void;
 }
 
 function legendOf(kind: EndpointKind, index: number): string {
@@ -21,37 +36,36 @@ function legendOf(kind: EndpointKind, index: number): string {
 }
 
 /** The sources or the destinations of a route that is being created. */
-export function NewEndpoints({ kind, form, drafts, errors, onChange }: Props) {
+export function NewEndpoints({ kind, form, rows, errors, onChange, onRemoved }: Props) {
+  async function remove({ key, draft }: Row) {
+    if (isEdited(draftOf(form), draft))
+      await confirm({ title: `Remove this ${kind}?`, question: "What you typed in it is lost.", action: "Remove" });
+    onChange((now) => now.filter((row) => row.key !== key));
+    onRemoved();
+  }
+
   return (
     <Section title={`${capitalised(kind)}s`}>
-      {drafts.map((draft, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a draft is known by its position, to the gateway too.
-        <Fieldset key={index} legend={legendOf(kind, index)} pos="relative" miw={0} p="md" pt="xs">
+      {rows.map((row, index) => (
+        <Fieldset key={row.key} legend={legendOf(kind, index)} className={classes.endpoint} p="md" pt="xs">
           <EndpointFields
             form={form}
-            draft={draft}
-            onChange={(changed) => onChange(drafts.with(index, changed))}
+            draft={row.draft}
+            onChange={(change) => onChange(changing(row.key, change))}
             errorAt={(input) => errors[`${kind}s.${index}.${input}`]}
           />
-          <Button
-            variant="default"
-            size="compact-xs"
-            pos="absolute"
-            top={-22}
-            right={16}
-            onClick={() => onChange(drafts.toSpliced(index, 1))}
-          >
+          <ActionButton size="compact-xs" className={classes.remove} action={() => remove(row)}>
             Remove
-          </Button>
+          </ActionButton>
         </Fieldset>
       ))}
       <Button
         variant="default"
         w="fit-content"
         leftSection={<Plus size={16} />}
-        onClick={() => onChange([...drafts, draftOf(form)])}
+        onClick={() => onChange((now) => [...now, newRow(form)])}
       >
-        {kind === "source" && drafts.length > 0 ? "Add a backup source" : `Add a ${kind}`}
+        {kind === "source" && rows.length > 0 ? "Add a backup source" : `Add a ${kind}`}
       </Button>
     </Section>
   );

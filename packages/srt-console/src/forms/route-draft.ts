@@ -1,3 +1,4 @@
+import type { ChangeEvent } from "react";
 import type { Route } from "../api/types.ts";
 
 export const FAILOVER_MODES = {
@@ -10,6 +11,7 @@ export const FAILOVER_MODES = {
 export const NEW_ROUTE = {
   name: "",
   tags: [] as string[],
+  nodes: [] as string[],
   enabled: false,
   protected: false,
   watch_picture: false,
@@ -29,6 +31,7 @@ export function routeDraftOf(route: Route): RouteDraft {
   return {
     name: route.name,
     tags: route.tags,
+    nodes: route.nodes ?? [],
     enabled: route.enabled,
     protected: route.protected,
     watch_picture: route.watch_picture,
@@ -42,7 +45,35 @@ export function routeDraftOf(route: Route): RouteDraft {
   };
 }
 
-export function routeInputFor(path: string): string | undefined {
+export function routeInputFor(path: string, { slate }: RouteDraft, showsFailover = true): string | undefined {
   const [field = ""] = path.split(".");
-  return field in NEW_ROUTE ? field : undefined;
+  if (slate === "image" && ["slate", "image"].includes(field)) return "image";
+  return field in NEW_ROUTE && (showsFailover || !field.startsWith("backup_")) ? field : undefined;
 }
+
+type Switch = "enabled" | "protected" | "watch_picture";
+
+export interface RouteFieldProps {
+  draft: RouteDraft;
+  onChange(draft: RouteDraft): void;
+  errors: Record<string, string>;
+}
+
+/** The props that tie an input to a field of the draft. */
+export function binders({ draft, onChange, errors }: RouteFieldProps) {
+  return {
+    text: (field: Exclude<keyof RouteDraft, "tags" | "nodes" | Switch>) => ({
+      value: draft[field],
+      error: errors[field],
+      onChange: (event: ChangeEvent<{ value: string }>) =>
+        onChange({ ...draft, [field]: event.target.value }),
+    }),
+    check: (field: Switch) => ({
+      checked: draft[field],
+      error: errors[field],
+      onChange: (event: ChangeEvent<HTMLInputElement>) =>
+        onChange({ ...draft, [field]: event.target.checked }),
+    }),
+  };
+}
+

@@ -1,41 +1,15 @@
 import { Checkbox, NativeSelect, TagsInput, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import type { ChangeEvent } from "react";
 import { UNPAGED } from "../api/routes.ts";
 import { read } from "../api/tools.ts";
 import { Section } from "../ui/section.tsx";
 import classes from "./fields.module.css";
-import { FAILOVER_MODES, type RouteDraft } from "./route-draft.ts";
-import { SlateFields, type SlateProps } from "./slate-fields.tsx";
+import { NodeField } from "./node-field.tsx";
+import { binders, FAILOVER_MODES, type RouteFieldProps } from "./route-draft.ts";
 
 const MODES = Object.entries(FAILOVER_MODES).map(([value, { label }]) => ({ value, label }));
 
-type Switch = "enabled" | "protected" | "watch_picture";
-
-interface Props {
-  draft: RouteDraft;
-  onChange(draft: RouteDraft): void;
-  errors: Record<string, string>;
-}
-
-function binders({ draft, onChange, errors }: Props) {
-  return {
-    text: (field: Exclude<keyof RouteDraft, "tags" | Switch>) => ({
-      value: draft[field],
-      error: errors[field],
-      onChange: (event: ChangeEvent<{ value: string }>) =>
-        onChange({ ...draft, [field]: event.target.value }),
-    }),
-    check: (field: Switch) => ({
-      checked: draft[field],
-      error: errors[field],
-      onChange: (event: ChangeEvent<HTMLInputElement>) =>
-        onChange({ ...draft, [field]: event.target.checked }),
-    }),
-  };
-}
-
-export function GeneralFields(props: Props) {
+export function GeneralFields(props: RouteFieldProps) {
   const { draft, onChange, errors } = props;
   const { text, check } = binders(props);
   const known = useQuery({
@@ -56,6 +30,7 @@ export function GeneralFields(props: Props) {
           error={errors.tags}
         />
       </div>
+      <NodeField {...props} />
       <Checkbox label="Start whenever the gateway starts" {...check("enabled")} />
       <Checkbox
         label="Protected"
@@ -71,7 +46,7 @@ export function GeneralFields(props: Props) {
   );
 }
 
-export function FailoverFields(props: SlateProps) {
+export function FailoverFields(props: RouteFieldProps) {
   const { text } = binders(props);
   return (
     <Section title="Failover">
@@ -109,7 +84,6 @@ export function FailoverFields(props: SlateProps) {
           {...text("backup_merge_window_ms")}
         />
       </div>
-      <SlateFields {...props} />
     </Section>
   );
 }

@@ -1,6 +1,8 @@
 import { FileInput, NativeSelect } from "@mantine/core";
+import { change } from "../api/tools.ts";
+import { Section } from "../ui/section.tsx";
 import classes from "./fields.module.css";
-import type { RouteDraft } from "./route-draft.ts";
+import { binders, type RouteFieldProps } from "./route-draft.ts";
 
 const SPLICES = [
   { value: "auto", label: "Keep the PIDs and clock that takers know" },
@@ -10,46 +12,43 @@ const SLATES = [
   { value: "off", label: "Nothing" },
   { value: "bars", label: "Bars" },
   { value: "black", label: "Black" },
+  { value: "image", label: "A still" },
 ];
 
-export interface SlateProps {
-  draft: RouteDraft;
-  onChange(draft: RouteDraft): void;
-  errors: Record<string, string>;
-  /** Only a route that exists can be given a still. */
-  onStill?(file: File | null): void;
+interface Props extends RouteFieldProps {
+  still: File | null;
+  onStill(file: File | null): void;
 }
 
-export function SlateFields({ draft, onChange, errors, onStill }: SlateProps) {
+export function SlateFields({ still, onStill, ...props }: Props) {
+  const { text } = binders(props);
   return (
-    <div className={classes.grid}>
-      <NativeSelect
-        className={classes.wide}
-        label="At a switch to another encoder"
-        data={SPLICES}
-        value={draft.splice}
-        onChange={({ target }) => onChange({ ...draft, splice: target.value })}
-      />
-      <NativeSelect
-        label="With no source on air, send"
-        data={onStill ? [...SLATES, { value: "image", label: "A still" }] : SLATES}
-        value={draft.slate}
-        error={errors.slate}
-        onChange={({ target }) => onChange({ ...draft, slate: target.value })}
-      />
-      {draft.slate === "image" && (
-        <FileInput
-          label="New still"
-          placeholder="PNG or JPEG, up to 2 MiB"
-          accept="image/png,image/jpeg"
-          onChange={onStill}
+    <Section title="What takers get">
+      <div className={classes.grid}>
+        <NativeSelect
+          className={classes.wide}
+          label="At a switch to another encoder"
+          data={SPLICES}
+          {...text("splice")}
         />
-      )}
-    </div>
+        <NativeSelect label="With no source on air, send" data={SLATES} {...text("slate")} />
+        {props.draft.slate === "image" && (
+          <FileInput
+            className={classes.row}
+            label="New still"
+            placeholder="PNG or JPEG, up to 2 MiB"
+            accept="image/png,image/jpeg"
+            value={still}
+            onChange={onStill}
+            error={props.errors.image}
+          />
+        )}
+      </div>
+    </Section>
   );
 }
 
-export function dataUrlOf(file: File): Promise<string> {
+function dataUrlOf(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result));
@@ -57,3 +56,7 @@ export function dataUrlOf(file: File): Promise<string> {
     reader.readAsDataURL(file);
   });
 }
+
+/** It also makes the still the route's slate. */
+export const uploadStill = async ({ id }: { id: string }, still: File) =>
+  change("set_slate_image", { route_id: id, image: await dataUrlOf(still) });

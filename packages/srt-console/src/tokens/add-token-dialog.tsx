@@ -1,11 +1,14 @@
-import { NativeSelect, Radio, Stack, TextInput } from "@mantine/core";
+import { Fieldset, NativeSelect, Radio, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { request } from "../api/request.ts";
+import { attempting } from "../attempts.ts";
 import { capitalised } from "../format.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { DialogButtons } from "../ui/dialog-buttons.tsx";
 import { Form, useSubmit } from "../ui/form.tsx";
+import { atFields } from "../ui/place-errors.ts";
 import { TokenSecret } from "./token-secret.tsx";
 
 const SCOPES = {
@@ -29,43 +32,64 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
   const [scope, setScope] = useState("admin");
   const [expires, setExpires] = useInputState("never");
   const [secret, setSecret] = useState<string>();
-  const submit = useSubmit(
-    async () => {
-      const body = { token: { name, scope, expires } };
-      setSecret((await request<{ data: { token: string } }>("POST", "/tokens", { body })).data.token);
+
+  async function create() {
+    const body = { token: { name, scope, expires } };
+    return (await request<{ data: { id: string; token: string } }>("POST", "/tokens", { body })).data;
+  }
+  const submit = useSubmit(async () => setSecret((await create()).token), atFields("name", "scope", "expires"));
+  // After a lost reply only the same request finds out what was made, so the fields stay as they were sent.
+  const isUnseen = submit.isInDoubt && Object.keys(submit.errors).length === 0 && submit.attempts.size > 0;
+
+  const withdraw = useMutation({
+    async mutationFn() {
+      try {
+        await request("DELETE", `/tokens/${(await attempting(submit.attempts, create)).id}`);
+      } catch (cause) {
+        throw new Error(`If a token "${name}" is in the list, delete it: nobody has seen its secret.`, { cause });
+      }
     },
-    (field) => (field === "name" ? field : undefined),
-  );
+  });
+  function close() {
+    if (isUnseen) withdraw.mutate();
+    onClose();
+  }
 
   return (
-    <Dialog
-      title={secret ? "Copy your MCP token" : "Add token"}
-      size={secret ? 620 : "md"}
-      // A stray click must not lose the only copy.
-      closeOnClickOutside={!secret}
-      onClose={onClose}
-    >
+    <Dialog title={secret ? "Copy your MCP token" : "Add token"} size={secret ? 620 : "md"} onClose={close}>
       {secret ? (
         <TokenSecret secret={secret} onDone={onClose} />
       ) : (
         <Form submit={submit}>
-          <TextInput
-            label="Name"
-            placeholder="Such as: Cursor on my laptop"
-            data-autofocus
-            value={name}
-            onChange={setName}
-            error={submit.errors.name}
-          />
-          <Radio.Group label="Scope" value={scope} onChange={setScope}>
-            <Stack gap="xs" mt={6}>
-              {Object.entries(SCOPES).map(([value, description]) => (
-                <Radio key={value} value={value} label={capitalised(value)} description={description} />
-              ))}
+          <Fieldset variant="unstyled" miw={0} disabled={isUnseen}>
+            <Stack>
+              <TextInput
+                label="Name"
+                placeholder="Such as: Cursor on my laptop"
+                autoComplete="off"
+                data-autofocus
+                readOnly={submit.isPending}
+                value={name}
+                onChange={setName}
+                error={submit.errors.name}
+              />
+              <Radio.Group label="Scope" value={scope} onChange={setScope} error={submit.errors.scope} readOnly={submit.isPending}>
+                <Stack gap="xs" my={6}>
+                  {Object.entries(SCOPES).map(([value, description]) => (
+                    <Radio key={value} value={value} label={capitalised(value)} description={description} />
+                  ))}
+                </Stack>
+              </Radio.Group>
+              <NativeSelect
+                label="Expires"
+                data={LIFETIMES}
+                value={expires}
+                onChange={setExpires}
+                error={submit.errors.expires}
+              />
             </Stack>
-          </Radio.Group>
-          <NativeSelect label="Expires" data={LIFETIMES} value={expires} onChange={setExpires} />
-          <DialogButtons action="Save" onCancel={onClose} />
+          </Fieldset>
+          <DialogButtons action="Save" onCancel={close} />
         </Form>
       )}
     </Dialog>

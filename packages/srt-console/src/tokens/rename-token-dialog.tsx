@@ -2,19 +2,18 @@ import { TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { Token } from "@patchbay/tokens";
 import { request } from "../api/request.ts";
-import { Dialog } from "../ui/dialog.tsx";
-import { DialogButtons } from "../ui/dialog-buttons.tsx";
-import { Form, useSubmit } from "../ui/form.tsx";
+import { useSubmit } from "../ui/form.tsx";
+import { FormDialog } from "../ui/form-dialog.tsx";
+import { atFields } from "../ui/place-errors.ts";
 
 export function RenameTokenDialog({ token, onClose }: { token: Token; onClose(): void }) {
   const [name, setName] = useInputState(token.name);
   const submit = useSubmit(
     () => request("PUT", `/tokens/${token.id}`, { body: { token: { name } } }).then(onClose),
-    (field) => (field === "name" ? field : undefined),
+    atFields("name"),
   );
   return (
-    <Dialog title="Rename token" onClose={onClose}>
-      <Form submit={submit}>
+    <FormDialog title="Rename token" action="Save" submit={submit} onClose={onClose}>
         <TextInput
           label="Name"
           description="Its secret, scope and expiry stay as they are."
@@ -23,8 +22,6 @@ export function RenameTokenDialog({ token, onClose }: { token: Token; onClose():
           onChange={setName}
           error={submit.errors.name}
         />
-        <DialogButtons action="Save" onCancel={onClose} />
-      </Form>
-    </Dialog>
+</FormDialog>
   );
 }

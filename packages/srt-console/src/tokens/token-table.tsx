@@ -3,23 +3,16 @@ import type { Token } from "@patchbay/tokens";
 import { useState } from "react";
 import { request } from "../api/request.ts";
 import { capitalised, dayAndMinute } from "../format.ts";
-import { Status } from "../health/status.tsx";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
+import { Expiry } from "./expiry.tsx";
 import { RenameTokenDialog } from "./rename-token-dialog.tsx";
 import classes from "./token-table.module.css";
 
 const COLUMNS = {
   Scope: ({ scope }: Token) => capitalised(scope),
   Created: ({ inserted_at }: Token) => dayAndMinute(inserted_at),
-  Expires({ expires_at }: Token) {
-    if (!expires_at) return "Never";
-    return Date.parse(expires_at) > Date.now() ? (
-      dayAndMinute(expires_at)
-    ) : (
-      <Status label="Expired" tone="warning" />
-    );
-  },
+  Expires: ({ expires_at }: Token) => (expires_at ? <Expiry at={expires_at} /> : "Never"),
   "Last used": ({ last_used_at }: Token) => (last_used_at ? dayAndMinute(last_used_at) : "Not yet"),
 };
 
