@@ -25,6 +25,7 @@ export { DEFAULT_TOOLSETS } from "./define/toolsets.ts";
 export { INSTRUCTIONS } from "./guides/prompts.ts";
 export { auditedAs } from "./hydra/audit.ts";
 export { unknownToolFailure } from "./hydra/envelope.ts";
+export type { PastedUrl } from "./hydra/form-url.ts";
 export type { EndpointForm, FormInput } from "./hydra/forms.ts";
 export type { routeRecord } from "./hydra/route.ts";
 export type { Logger } from "./logger.ts";

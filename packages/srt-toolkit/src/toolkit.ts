@@ -3,8 +3,6 @@ import {
   type Control,
   type ControlOptions,
   catalogVersion,
-  type Direction,
-  endpointsOf,
   loadCatalog,
   migrateControl,
   startControl,
@@ -19,7 +17,6 @@ import {
   writeAudit,
 } from "@patchbay/srt-history";
 import {
-  type Caller,
   type Prompt,
   type Resource,
   type ResourceTemplate,
@@ -32,7 +29,7 @@ import { routePrompts } from "./guides/prompts.ts";
 import { routeResources } from "./guides/resources.ts";
 import { auditEntry } from "./hydra/audit.ts";
 import { errorEnvelopes } from "./hydra/envelope.ts";
-import { type EndpointForm, endpointForm } from "./hydra/forms.ts";
+import { type Forms, formsOf } from "./hydra/forms-of.ts";
 import type { Logger } from "./logger.ts";
 import type { Condition } from "./tools/health.ts";
 import { srtTools } from "./tools/tools.ts";
@@ -73,7 +70,7 @@ export interface SrtToolkitOptions<Schema> {
   conditions?: () => Condition[];
 }
 
-export interface SrtToolkit {
+export interface SrtToolkit extends Forms {
   registry: ToolRegistry;
   resources: (Resource | ResourceTemplate)[];
   prompts: Prompt[];
@@ -84,11 +81,6 @@ export interface SrtToolkit {
   /** For writing more tools. */
   control: Control;
   catalog(): Promise<CatalogEntry[]>;
-  /** The inputs of each type of endpoint, with a stored one's values. Undefined if that one is not found. */
-  endpointForm(
-    direction: Direction,
-    stored?: { routeId: string; id: string; caller: Caller },
-  ): Promise<EndpointForm | undefined>;
   /** Records a write that no tool made. */
   recordAudit(entry: AuditEntry): Promise<void>;
   /** Takes every route off air. They come back at the next start. With `handOver`, the next toolkit adopts them. */
@@ -150,12 +142,7 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
       history,
       control,
       catalog,
-      async endpointForm(direction, stored) {
-        if (!stored) return endpointForm(direction);
-        const [view] = await control.views(stored.caller, stored.routeId);
-        const endpoint = view && endpointsOf(view.route, direction).find(({ id }) => id === stored.id);
-        return endpoint && endpointForm(direction, endpoint, stored.caller);
-      },
+      ...formsOf(control),
       recordAudit: history.recordAudit,
       stop,
     };

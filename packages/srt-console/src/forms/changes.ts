@@ -9,7 +9,9 @@ export interface Update {
 
 export const listsAmong = (fields: Fields, before: Fields): Fields =>
   Object.fromEntries(
-    Object.keys(fields).flatMap((field) => (Array.isArray(fields[field]) ? [[field, before[field] ?? []]] : [])),
+    Object.keys(fields).flatMap((field) =>
+      Array.isArray(fields[field]) ? [[field, before[field] ?? []]] : [],
+    ),
   );
 
 export const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);

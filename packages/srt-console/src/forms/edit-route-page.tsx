@@ -58,7 +58,7 @@ function RouteForm({ route }: { route: Route }) {
       <Form submit={submit} isDirty={!isSame(stored, draft) || still !== null}>
         <GeneralFields {...fields} />
         <FailoverFields {...fields} />
-<SlateFields {...fields} still={still} onStill={setStill} />
+        <SlateFields {...fields} still={still} onStill={setStill} />
         <PageButtons action="Save" cancelTo={back.href}>
           <ActionButton c="var(--bad)" action={deleteRoute}>
             Delete route

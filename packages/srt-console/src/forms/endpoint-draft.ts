@@ -38,7 +38,16 @@ export const typeNamed = ({ types }: EndpointForm, name: string | undefined) =>
 export function draftOf(form: EndpointForm): EndpointDraft {
   const type = typeNamed(form, form.stored?.type);
   const { name = "", enabled = true, values } = form.stored ?? {};
-  return { name, enabled, type, values: asTyped(values), addressed: type, left: {}, dropsHidden: false, url: "" };
+  return {
+    name,
+    enabled,
+    type,
+    values: asTyped(values),
+    addressed: type,
+    left: {},
+    dropsHidden: false,
+    url: "",
+  };
 }
 
 export const unset = ({ input, on = false }: FormInput): InputValue =>

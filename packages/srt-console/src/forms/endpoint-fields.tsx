@@ -1,5 +1,13 @@
 import { Checkbox, NativeSelect, Stack, TextInput } from "@mantine/core";
-import { draftOf, type EndpointDraft, hiddenInputs, isSet, retyped, typeNamed, valueAt } from "./endpoint-draft.ts";
+import {
+  draftOf,
+  type EndpointDraft,
+  hiddenInputs,
+  isSet,
+  retyped,
+  typeNamed,
+  valueAt,
+} from "./endpoint-draft.ts";
 import { EndpointInput } from "./endpoint-input.tsx";
 import classes from "./fields.module.css";
 import { type DraftProps, UrlInput } from "./url-input.tsx";

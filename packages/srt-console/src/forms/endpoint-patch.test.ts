@@ -3,6 +3,7 @@ import { openSqlite } from "@patchbay/test-support";
 import { expect, onTestFinished, test } from "vitest";
 import { draftOf, retyped } from "./endpoint-draft.ts";
 import { endpointUpdate, newEndpointFields } from "./endpoint-patch.ts";
+import { emptied, filledIn, leftovers } from "./pasted-url.ts";
 
 const caller = { id: "admin", name: "admin", scopes: ["read", "operate", "admin"] };
 const SRT = (mode) => ({ schema: "SRT", mode });
@@ -52,9 +53,9 @@ test("a form stores what it shows, however the record was spelt", async () => {
     draftOf(await toolkit.endpointForm("source", { routeId: route.id, id, caller }));
   async function save(source, edit) {
     const stored = await open(source);
-    expect(endpointUpdate(stored, stored)).toEqual({ fields: {}, clear: [] });
-    const { fields, clear } = endpointUpdate(stored, edit(stored));
-    await call("update_source", { route_id: route.id, source_id: source.id, source: fields, clear });
+    expect(endpointUpdate(stored, stored)).toEqual({ fields: {}, clear: [], seen: {} });
+    const { fields, ...how } = endpointUpdate(stored, await edit(stored));
+    await call("update_source", { route_id: route.id, source_id: source.id, source: fields, ...how });
     const { schema: _, mode: __, ...values } = (await open(source)).values;
     return values;
   }
@@ -67,15 +68,26 @@ test("a form stores what it shows, however the record was spelt", async () => {
     route_id: route.id,
     source: { url: "srt://a.example:1?passphrase=0123456789&streamid=key" },
   });
-  const pasting = (url, hidden) => (draft) => ({ ...draft, byUrl: true, url, hidden });
-  expect(await save(secured, pasting("srt://b.example:1", "keep"))).toMatchObject({
+  const pasting = (source, url, answer) => async (draft) => {
+    const stored = { routeId: route.id, id: source.id, caller };
+    const form = await toolkit.endpointForm("source", stored);
+    const filled = filledIn(form, draft, (await toolkit.formOfUrl("source", url, stored)).data);
+    const { doubtful } = leftovers(form, filled);
+    expect(doubtful.length > 0).toBe(answer !== undefined);
+    return answer === "drop" ? emptied(filled, doubtful) : filled;
+  };
+  expect(await save(secured, pasting(secured, "srt://A.example:1?latency=300"))).toMatchObject({
+    streamid: "key",
+  });
+  expect(await save(secured, pasting(secured, "srt://b.example:1", "keep"))).toMatchObject({
     passphrase: "[REDACTED]",
     streamid: "key",
   });
-  expect(await save(secured, pasting("srt://c.example:1?streamid=new", "drop"))).toEqual({
+  expect(await save(secured, pasting(secured, "srt://c.example:1?streamid=new", "drop"))).toEqual({
     address: "c.example",
     port: "1",
     streamid: "new",
+    latency: "300",
   });
 
   const pushed = await call("create_source", {
@@ -88,10 +100,9 @@ test("a form stores what it shows, however the record was spelt", async () => {
     values: { ...draft.values, location: "rtmp://a.example/live/key" },
   });
   expect(await save(pushed, pulling)).toEqual({ location: "rtmp://a.example/live/[REDACTED]" });
-  for (const hidden of ["keep", "drop"]) {
-    const saved = await save(pushed, pasting(`rtmp://${hidden}.example/live/new`, hidden));
-    expect(saved).toEqual({ location: `rtmp://${hidden}.example/live/[REDACTED]` });
-  }
+  expect(await save(pushed, pasting(pushed, "rtmp://b.example/live/new"))).toEqual({
+    location: "rtmp://b.example/live/[REDACTED]",
+  });
 
   const form = await toolkit.endpointForm("destination");
   const udp = form.types.find(({ title }) => title === "UDP");
@@ -105,6 +116,23 @@ test("a form stores what it shows, however the record was spelt", async () => {
     address: "10.0.0.5",
     port: "5000",
   });
-  const url = "udp://10.0.0.6:5000";
-  expect(newEndpointFields({ ...draft, byUrl: true, url })).toEqual({ enabled: true, url });
+
+  // Whatever types are looked at in between, an address comes back as it was typed, and never as another's bind.
+  const [listener, dialler] = form.types;
+  const typed = {
+    ...draftOf(form),
+    values: { localaddress: "0.0.0.0", localport: "5000", passphrase: "0123456789" },
+  };
+  for (const one of form.types) {
+    for (const other of form.types) {
+      const away = retyped(retyped(typed, one), other);
+      expect(newEndpointFields(retyped(away, listener))).toEqual(newEndpointFields(typed));
+      expect(newEndpointFields(retyped(away, dialler))).toEqual({
+        enabled: true,
+        ...dialler.fields,
+        port: "5000",
+        passphrase: "0123456789",
+      });
+    }
+  }
 });

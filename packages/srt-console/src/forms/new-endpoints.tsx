@@ -39,7 +39,11 @@ function legendOf(kind: EndpointKind, index: number): string {
 export function NewEndpoints({ kind, form, rows, errors, onChange, onRemoved }: Props) {
   async function remove({ key, draft }: Row) {
     if (isEdited(draftOf(form), draft))
-      await confirm({ title: `Remove this ${kind}?`, question: "What you typed in it is lost.", action: "Remove" });
+      await confirm({
+        title: `Remove this ${kind}?`,
+        question: "What you typed in it is lost.",
+        action: "Remove",
+      });
     onChange((now) => now.filter((row) => row.key !== key));
     onRemoved();
   }

@@ -53,7 +53,11 @@ function NewRouteForm({ forms }: { forms: Record<EndpointKind, LoadedForm> }) {
   const ready = (kind: EndpointKind) =>
     Promise.all(
       rows[kind].map(({ key, draft: typed }, index) => {
-        const show = (read: EndpointDraft) => changeRows(kind, changing(key, () => read));
+        const show = (read: EndpointDraft) =>
+          changeRows(
+            kind,
+            changing(key, () => read),
+          );
         return readyDraft(forms[kind], typed, show, `${kind}s.${index}.`);
       }),
     );

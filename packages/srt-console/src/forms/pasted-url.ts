@@ -1,6 +1,15 @@
 import type { EndpointForm, FormInput, PastedUrl } from "@patchbay/srt-toolkit";
 import { isSame } from "./changes.ts";
-import { asTyped, draftOf, type EndpointDraft, isSet, retyped, typeNamed, unset, valueAt } from "./endpoint-draft.ts";
+import {
+  asTyped,
+  draftOf,
+  type EndpointDraft,
+  isSet,
+  retyped,
+  typeNamed,
+  unset,
+  valueAt,
+} from "./endpoint-draft.ts";
 
 /** Puts what the gateway read in a URL into the fields. Whatever the URL does not give stays, and is listed. */
 export function filledIn(form: EndpointForm, draft: EndpointDraft, url: PastedUrl): EndpointDraft {

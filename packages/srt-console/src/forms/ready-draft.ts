@@ -13,7 +13,8 @@ export async function readyDraft(
   onChange: (draft: EndpointDraft) => void,
   path = "",
 ): Promise<EndpointDraft> {
-  const refusal = (field: string, problem: string) => new Refusal(422, { errors: { [path + field]: problem } });
+  const refusal = (field: string, problem: string) =>
+    new Refusal(422, { errors: { [path + field]: problem } });
   let draft = typed;
   if (draft.url.trim()) {
     const read = await form.readUrl(draft.url).catch((error) => {

@@ -76,4 +76,3 @@ export function binders({ draft, onChange, errors }: RouteFieldProps) {
     }),
   };
 }
-

@@ -37,7 +37,10 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
     const body = { token: { name, scope, expires } };
     return (await request<{ data: { id: string; token: string } }>("POST", "/tokens", { body })).data;
   }
-  const submit = useSubmit(async () => setSecret((await create()).token), atFields("name", "scope", "expires"));
+  const submit = useSubmit(
+    async () => setSecret((await create()).token),
+    atFields("name", "scope", "expires"),
+  );
   // After a lost reply only the same request finds out what was made, so the fields stay as they were sent.
   const isUnseen = submit.isInDoubt && Object.keys(submit.errors).length === 0 && submit.attempts.size > 0;
 
@@ -46,7 +49,9 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
       try {
         await request("DELETE", `/tokens/${(await attempting(submit.attempts, create)).id}`);
       } catch (cause) {
-        throw new Error(`If a token "${name}" is in the list, delete it: nobody has seen its secret.`, { cause });
+        throw new Error(`If a token "${name}" is in the list, delete it: nobody has seen its secret.`, {
+          cause,
+        });
       }
     },
   });
@@ -73,7 +78,13 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
                 onChange={setName}
                 error={submit.errors.name}
               />
-              <Radio.Group label="Scope" value={scope} onChange={setScope} error={submit.errors.scope} readOnly={submit.isPending}>
+              <Radio.Group
+                label="Scope"
+                value={scope}
+                onChange={setScope}
+                error={submit.errors.scope}
+                readOnly={submit.isPending}
+              >
                 <Stack gap="xs" my={6}>
                   {Object.entries(SCOPES).map(([value, description]) => (
                     <Radio key={value} value={value} label={capitalised(value)} description={description} />

@@ -14,14 +14,14 @@ export function RenameTokenDialog({ token, onClose }: { token: Token; onClose():
   );
   return (
     <FormDialog title="Rename token" action="Save" submit={submit} onClose={onClose}>
-        <TextInput
-          label="Name"
-          description="Its secret, scope and expiry stay as they are."
-          data-autofocus
-          value={name}
-          onChange={setName}
-          error={submit.errors.name}
-        />
-</FormDialog>
+      <TextInput
+        label="Name"
+        description="Its secret, scope and expiry stay as they are."
+        data-autofocus
+        value={name}
+        onChange={setName}
+        error={submit.errors.name}
+      />
+    </FormDialog>
   );
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Actor, maySee } from "../model/actor.ts";
-import { assertNone, ControlError, type Mistake, TAKEN } from "../model/control-error.ts";
+import { assertNone, ControlError, InvalidError, type Mistake, TAKEN } from "../model/control-error.ts";
 import { type Endpoint, endpointLabel } from "../model/route.ts";
 import { capitalised, placeOf, UNSEEN } from "../model/sight.ts";
 import { aimsAt } from "./claims.ts";
-import { findLoop } from "./loops.ts";
+import { blameFor, findLoop } from "./loops.ts";
 import { groupBy, type Placed, type Plan } from "./plan.ts";
 import { blocks, checkStarts, clashMistake } from "./ports.ts";
 import { otherStreamIds } from "./sharing.ts";
@@ -35,9 +35,12 @@ export function checkPlan(before: Plan, after: Plan, reader: Actor | undefined):
   const loop = feeding.length > 0 ? findLoop(new Set(feeding), after) : undefined;
   if (!loop) return;
   const names = loop
-    .map((route) => (maySee(reader, route) ? JSON.stringify(route.name) : UNSEEN))
+    .flatMap(({ giver, taker }, at) => (at === 0 ? [giver, taker] : [taker]))
+    .map(({ route }) => (maySee(reader, route) ? JSON.stringify(route.name) : UNSEEN))
     .filter((name, at, all) => name !== UNSEEN || all[at - 1] !== UNSEEN);
-  throw new ControlError("route_loop", `The route would feed itself: ${names.join(" -> ")}`);
+  const [blamed, chain] = [blameFor(loop, edited), names.join(" -> ")];
+  if (blamed) throw new InvalidError({ ...blamed, message: "would make the route feed itself", hint: chain });
+  throw new ControlError("route_loop", `The route would feed itself: ${chain}`);
 }
 
 function unplacedMistakes(before: Plan, { config, unplaced }: Plan, reader: Actor | undefined): Mistake[] {

@@ -4,6 +4,11 @@ import { aimsAt } from "./claims.ts";
 import { groupBy, type Placed, type Plan } from "./plan.ts";
 import { reachedBy } from "./sharing.ts";
 
+interface Feed {
+  giver: Placed;
+  taker: Placed;
+}
+
 /** Each destination that feeds a source on this machine, by the route that it belongs to. */
 function feeds({ placed, network }: Plan) {
   const enabled = [...placed.values()].filter(({ endpoint }) => endpoint.enabled);
@@ -32,17 +37,26 @@ function feeds({ placed, network }: Plan) {
   return groupBy(pairs, ({ giver }) => giver.route);
 }
 
-/** The shortest chain by which one of these routes would feed itself, starting and ending with it. */
-export function findLoop(routes: Iterable<Route>, plan: Plan): Route[] | undefined {
+/** The shortest chain of links by which one of these routes would feed itself, starting and ending with it. */
+export function findLoop(routes: Iterable<Route>, plan: Plan): Feed[] | undefined {
   const fed = feeds(plan);
   for (const route of routes) {
-    const chains = new Map([[route, [route]]]);
+    const chains = new Map<Route, Feed[]>([[route, []]]);
     for (const [last, chain] of chains) {
-      for (const { taker } of fed.get(last) ?? []) {
-        if (taker.route === route) return [...chain, route];
-        if (!chains.has(taker.route)) chains.set(taker.route, [...chain, taker.route]);
+      for (const feed of fed.get(last) ?? []) {
+        if (feed.taker.route === route) return [...chain, feed];
+        if (!chains.has(feed.taker.route)) chains.set(feed.taker.route, [...chain, feed]);
       }
     }
   }
   return undefined;
+}
+
+/** The endpoint, of those edited, that closes a loop, and its field that does. One that dials is blamed first. */
+export function blameFor(loop: Feed[], edited: Placed[]) {
+  const suspects = loop.flatMap(({ giver, taker }) => [giver, taker]).filter((one) => edited.includes(one));
+  const blamed = suspects.find(({ target }) => target) ?? suspects[0];
+  if (!blamed) return undefined;
+  const [dialling, listening] = blamed.streamKey ? ["location", "path"] : ["peerPort", "listenPort"];
+  return { endpointId: blamed.endpoint.id, field: blamed.target ? dialling : listening };
 }

@@ -167,6 +167,7 @@ export async function startControlPlane(
   const logins = createLogins(db, people);
   await logins.endOutdated().catch((err) => logger.warn({ err }, "Could not check for outdated logins"));
   const app = createApp({
+    db,
     host,
     allowedHosts,
     people,

@@ -1,7 +1,11 @@
 import { jsonBody } from "@patchbay/http-guard";
 import type { QuestionStore } from "@patchbay/tool-registry-mcp";
 import { Hono } from "hono";
+import type { Kysely } from "kysely";
 import { auditedUser } from "../people/user.ts";
+import { onceOnly } from "../repeats/once-only.ts";
+import type { GatewayTables } from "../storage/migrations.ts";
+import { formRoutes } from "./form-routes.ts";
 import { loginRoute } from "./people/login-route.ts";
 import { meRoutes } from "./people/me-routes.ts";
 import type { PeopleParts } from "./people/parts.ts";
@@ -11,6 +15,7 @@ import { userRoutes } from "./people/user-routes.ts";
 import { toolRoutes } from "./tool-routes.ts";
 
 export interface ApiParts extends PeopleParts {
+  db: Kysely<GatewayTables>;
   /** Where the nodes of a cluster keep the questions that wait for an answer. */
   questions?: QuestionStore | undefined;
 }
@@ -26,7 +31,7 @@ export function apiRoutes(parts: ApiParts): Hono<SignedIn> {
     return next();
   });
   app.route("/login", loginRoute(parts));
-  app.use(signedIn(logins), jsonBody());
+  app.use(signedIn(logins), jsonBody(), onceOnly(parts.db));
 
   app.post("/logout", async (c) => {
     await logins.logOut(c.var.login.secret);
@@ -37,17 +42,16 @@ export function apiRoutes(parts: ApiParts): Hono<SignedIn> {
   app.route("/users", userRoutes(parts));
   app.route("/tokens", ownTokenRoutes(parts));
 
-  app.get("/forms/:direction{source|destination}", adminOnly("open_form"), async (c) => {
-    const { route_id: routeId = "", endpoint_id: id } = c.req.query();
-    const stored = id === undefined ? undefined : { routeId, id, caller: c.var.caller };
-    const form = await toolkit.endpointForm(c.req.param("direction") as "source" | "destination", stored);
-    return form ? c.json({ data: form }) : c.json({ error: "Not found" }, 404);
-  });
+  app.use("/forms/*", adminOnly("open_form"));
+  app.route("/forms", formRoutes(toolkit));
   app.post("/routes/:id/preview", async (c) => {
     const [view] = await toolkit.control.views(c.var.caller, c.req.param("id"));
     if (!view) return c.json({ error: "Not found" }, 404);
     return c.json({ data: { path: await toolkit.control.playback.previewPath(view.route.id) } });
   });
+  app.get("/tools", (c) =>
+    c.json({ data: toolkit.registry.list({ caller: c.var.caller }).map(({ name }) => name) }),
+  );
   app.route("/tools", toolRoutes(toolkit.registry, questions));
   return app;
 }

@@ -15,7 +15,8 @@ const ALREADY_SAVED = {
 };
 const MAYBE_SAVED = {
   code: "maybe_saved",
-  error: "The gateway cannot tell whether your earlier try was saved. Look for it in another tab before you try again.",
+  error:
+    "The gateway cannot tell whether your earlier try was saved. Look for it in another tab before you try again.",
 };
 
 /**

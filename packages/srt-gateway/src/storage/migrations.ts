@@ -6,6 +6,8 @@ export interface GatewayTables extends PeopleTables {
   logins: { hash: string; seal: string; expires_at: string; user_id: string | null; wall: 0 | 1 | null };
   /** What the nodes of a cluster must have in common. A single gateway keeps its secrets in files. */
   gateway_secrets: { name: string; secret: string };
+  /** The reply to each request that may be repeated. It has none until the request has succeeded. */
+  replies: { id: string; sealed: string | null; expires_at: string };
 }
 
 export const MIGRATION_TABLE = "gateway_migration";
@@ -54,5 +56,14 @@ export const MIGRATIONS: Record<string, Migration> = {
       await db.schema.alterTable("logins").addColumn("wall", "integer").execute();
       await db.schema.alterTable("login_credentials").addColumn("name", "text").execute();
     },
+  },
+  "0005_replies": {
+    up: (db) =>
+      db.schema
+        .createTable("replies")
+        .addColumn("id", "text", (column) => column.primaryKey())
+        .addColumn("sealed", "text")
+        .addColumn("expires_at", "text", (column) => column.notNull())
+        .execute(),
   },
 };

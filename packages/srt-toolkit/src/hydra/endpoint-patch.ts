@@ -177,7 +177,7 @@ function align({ flat, changes }: Editing, type: Link["type"]): void {
 }
 
 /** Connect info describes the other end. Pasted back, it would turn the link around, or aim it at itself. */
-function assertOwnEnd(old: Link, link: Link, farEnd: Request["farEnd"]): void {
+export function assertOwnEnd(old: Link, link: Link, farEnd: Request["farEnd"]): void {
   const hostOf = ({ peerHost, listenHost }: LinkFields) => peerHost ?? listenHost;
   const { peerPort, listenPort }: LinkFields = link;
   const end = linkType(link.type).peer?.(link) ?? { host: hostOf(link), port: peerPort ?? listenPort };
@@ -193,10 +193,12 @@ function assertOwnEnd(old: Link, link: Link, farEnd: Request["farEnd"]): void {
   throw new InvalidError({ field: "url", message, hint: "if that change is meant, give it as fields" });
 }
 
+const peerOf = ({ peerHost, peerPort }: LinkFields) => peerHost && `${canonicalHost(peerHost)} ${peerPort}`;
+export const isSamePeer = (old: Link, link: Link) => peerOf(old) === peerOf(link);
+
 /** A URL reads as the whole link, so one for a new peer must not hand that peer the old one's secrets unseen. */
 function refuseCarriedSecrets({ flat, given, mistakes }: Editing, old: Link, link: Link): void {
-  const peerOf = ({ peerHost, peerPort }: LinkFields) => peerHost && `${canonicalHost(peerHost)} ${peerPort}`;
-  if (peerOf(old) === peerOf(link)) return;
+  if (isSamePeer(old, link)) return;
   for (const field of SECRET_NAMES.filter((name) => flat[name] && !(name in given))) {
     const hint = `give the new one, or name it in clear. To keep it, send only url and ${field}: "${REDACTED}"`;
     mistakes.push({ field, message: "is the old peer's, and the url names a new one", hint });

@@ -32,7 +32,7 @@ function mistakeOf(
   return { field: path.join(".") || "arguments", message: message ?? issue.message, hint };
 }
 
-function errorsEnvelope(mistakes: Mistake[]) {
+export function errorsEnvelope(mistakes: Mistake[]) {
   const errors = new Map<string, string[]>();
   for (const { field, message } of mistakes) errors.set(field, [...new Set(errors.get(field)).add(message)]);
   const hints = mistakes.flatMap(({ field, hint }) => (hint ? [[field, hint]] : []));

@@ -42,7 +42,10 @@ test("routes may be chained, but not into a loop", async () => {
   const { id: route_id } = await createRoute({ name: "C", sources: [caller(9002)] });
 
   const back = udp(5000, { address: "localhost" });
-  const loop = { error: 'The route would feed itself: "C" -> "A" -> "B" -> "C"' };
+  const loop = {
+    errors: { port: ["would make the route feed itself"] },
+    hints: { port: '"C" -> "A" -> "B" -> "C"' },
+  };
   expect(await refusal("create_destination", { route_id, destination: back })).toEqual(loop);
   const { id } = await data("create_destination", { route_id, destination: { ...back, enabled: false } });
   expect(
@@ -59,7 +62,8 @@ test("a route cannot feed itself directly, by multicast or by the public name", 
   ]) {
     const route = { name: "A", sources: [source], destinations: [destination] };
     expect(await refusal("create_route", { route })).toEqual({
-      error: 'The route would feed itself: "A" -> "A"',
+      errors: { "destinations.0.port": ["would make the route feed itself"] },
+      hints: { "destinations.0.port": '"A" -> "A"' },
     });
   }
   const route = { name: "A", sources: [caller(9000, { mode: "rendezvous" })] };

@@ -12,12 +12,13 @@ import { type TSchema, Type } from "@sinclair/typebox";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, record, undescribed } from "../define/fields.ts";
 import { asIs, PAGING, pageOf } from "../define/paging.ts";
-import { endpointRecord, endpointRecords } from "../hydra/endpoint.ts";
+import { endpointRecord, endpointRecords, flatOf } from "../hydra/endpoint.ts";
 import { tidyEndpoint, valueMistakes } from "../hydra/endpoint-input.ts";
 import { applyPatch } from "../hydra/endpoint-patch.ts";
 import { ENDPOINT_INPUTS, type EndpointPatch, LOCK_VERSION } from "../hydra/endpoint-schema.ts";
 import { prepareRecord } from "../hydra/envelope.ts";
 import { CLEAR } from "../hydra/patch.ts";
+import { onCurrentLists, SEEN } from "../hydra/seen-lists.ts";
 import { pendingNotes, viewAfter } from "./routes.ts";
 
 const WORDS = {
@@ -113,12 +114,13 @@ export function endpointTools(control: Control, direction: Direction): Tool[] {
       description: `Change a ${direction}. On air, a new address, latency or passphrase reconnects it, and nothing else.`,
       access: "admin",
       effects: { destructive: true, idempotent: true, network: true },
-      input: { route_id: Id, ...idInput, ...recordInput(updateSchema), ...CLEAR },
+      input: { route_id: Id, ...idInput, ...recordInput(updateSchema), ...CLEAR, ...SEEN },
       prepare: prepare(updateSchema),
       async handler(args, context) {
         let notes: string[] = [];
         const command = commands.updateEndpoint(refIn(args), (stored) => {
-          const [patch, farEnd] = [patchIn(args), control.farEnd(stored)];
+          const patch = onCurrentLists(patchIn(args), args.seen, flatOf(stored));
+          const farEnd = control.farEnd(stored);
           const patched = applyPatch(direction, { patch, clear: args.clear, stored, farEnd });
           notes = patched.notes;
           return { ...patched.settings, position: patched.position ?? stored.position };

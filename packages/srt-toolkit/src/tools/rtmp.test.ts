@@ -77,7 +77,9 @@ test("what is missing or would loop is refused, and a source can change between 
   });
   expect((await add({ schema: "RTMP" })).errors).toEqual({ location: ["can't be blank"] });
   expect((await add({ schema: "RTMP", location: YOUTUBE })).hints.location).toContain("no stream key");
-  expect((await add({ url: `rtmp://localhost:${rtmpPort}/live/${KEY}` })).error).toContain("feed itself");
+  expect((await add({ url: `rtmp://localhost:${rtmpPort}/live/${KEY}` })).errors).toEqual({
+    location: ["would make the route feed itself"],
+  });
 
   const pastedBack = {
     route_id,
