@@ -43,8 +43,12 @@ test("a limit to tags holds between the nodes of a cluster", { timeout: 180_000 
   await create({ name: "Feeder", tags: ["news"], destinations: [udpOutput(port)] });
   expect(await refusal("move_route", { route_id: "Feeder" })).toMatch(/tied to something outside them/);
   expect((await admin.data("move_route", { route_id: "Feeder" })).moved).toHaveLength(2);
+  await admin.data("start_route", { route_id: tied.id });
+  await admin.data("update_route", { route_id: tied.id, route: { protected: true } });
+  expect((await admin.invoke("move_route", { route_id: "Feeder" })).error.message).toContain(tied.name);
   const report = JSON.stringify(await limited.invoke("get_incident_report"));
   expect(report).toContain("move_route");
-  expect(report).not.toContain(tied.id);
+  expect(report).toContain("protection forbids it");
+  for (const word of [tied.id, MARK]) expect(report).not.toContain(word);
   expect((await limited.data("get_route", { route_id: own.id })).placed_on).toBe("a");
 });

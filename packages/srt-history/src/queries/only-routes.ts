@@ -60,7 +60,7 @@ class Narrowing extends OperationNodeTransformer {
 /** The news of a lost node counts the routes that it had. */
 const ROUTE_COUNTS = / (\d+ routes? went to node "[^"]*"|No node could take \d+ routes?: see \w+)\./g;
 
-/** Rows of the caller's own may still tell of other routes: a move lists all that went along. */
+/** Rows of the caller's own may still tell of other routes: a move lists all that went along, or the one that could not. */
 function censored(row: Record<string, unknown>, routeIds: ReadonlySet<string>) {
   const { message, details_json: details } = row;
   const isOwn = (item: unknown) => {
@@ -68,13 +68,16 @@ function censored(row: Record<string, unknown>, routeIds: ReadonlySet<string>) {
     return typeof id !== "string" || routeIds.has(id);
   };
   const ownItems = (_: string, value: unknown) => (Array.isArray(value) ? value.filter(isOwn) : value);
-  // Details that were too long are kept as cut text, in which nothing can be told apart.
-  const ownDetails = (json: string) =>
-    json.startsWith('{"truncated":') ? "{}" : JSON.stringify(JSON.parse(json, ownItems));
+  function ownDetails(json: string): string {
+    // Details that were too long are kept as cut text, in which nothing can be told apart.
+    const { truncated: _, ...details } = JSON.parse(json, ownItems);
+    const isProtected = details.refused === "protected";
+    return JSON.stringify(isProtected ? { ...details, failed: "A route's protection forbids it." } : details);
+  }
   return {
     ...row,
     ...(typeof message === "string" && { message: message.replace(ROUTE_COUNTS, "") }),
-    ...(typeof details === "string" && details.includes("route_id") && { details_json: ownDetails(details) }),
+    ...(typeof details === "string" && { details_json: ownDetails(details) }),
   };
 }
 
