@@ -42,3 +42,21 @@ test("valid logins sent at once all get in", async () => {
   const replies = await Promise.all(Array.from({ length: 30 }, () => login("a", "right")));
   expect(replies.map(({ status }) => status)).toEqual(Array(30).fill(200));
 });
+
+test("an IPv6 network is one client, and a site with many cannot crowd out the rest", async () => {
+  const login = limited({ maxFailures: 1 });
+  expect((await login("2001:db8::1", "wrong")).status).toBe(401);
+  expect((await login("2001:db8:0:0:ffff::2", "right")).status).toBe(429);
+  expect((await login("2001:db8:0:1::1", "right")).status).toBe(200);
+
+  const guesses = Array.from({ length: 1100 }, (_, network) => login(`2001:db8:1:${network}::1`, "wrong"));
+  expect((await Promise.all(guesses)).filter(({ status }) => status === 401)).toHaveLength(10);
+  expect((await login("2001:db8:2::1", "right")).status).toBe(200);
+});
+
+test("clients that got in take no place among the thousand", async () => {
+  const login = limited({ maxFailures: 1 });
+  for (let client = 0; client < 1000; client++) await login(`in${client}`, "right");
+  await login("guesser", "wrong");
+  expect((await login("new", "right")).status).toBe(200);
+});

@@ -34,7 +34,10 @@ export function notingRefusedCalls(
 
     const refused = (["protected", "declined"] as const).find((cause) => cause === code);
     if (refused) {
-      await refusals.note({ ...call, refused, reason: message, routeId: await routeIn(args, caller) });
+      const routeId = await routeIn(args, caller);
+      // A route's rows are shown to whoever may see that route, and the message may name another.
+      const reason = routeId && refused === "protected" ? "A route's protection forbids it." : message;
+      await refusals.note({ ...call, refused, reason, routeId });
     } else if (code === "not_found" && caller.tags && tool.capabilities?.writesFs) {
       // Not waited for, since the time taken must not tell the caller that the route exists.
       void Promise.all([routeIn(args, caller), routeIn(args)]).then(async ([seen, routeId]) => {
