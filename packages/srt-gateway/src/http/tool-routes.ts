@@ -48,6 +48,7 @@ export function toolRoutes(registry: ToolRegistry, questions?: QuestionStore): H
     const { code, message, data } = outcome.error;
     const needed = code === "unknown_tool" && registry.get(tool)?.scopes?.[0];
     if (needed) return forbidden(c, needsRole(needed, c.var.caller));
+    if (code === "forbidden") return forbidden(c, message);
     if (code === "input_required") {
       const confirm = questionId(tool, message);
       await shown.remember(request, confirm);

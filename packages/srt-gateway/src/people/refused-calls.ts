@@ -1,9 +1,15 @@
 import { auditedAs, type SrtToolkit } from "@patchbay/srt-toolkit";
 import type { Caller, Middleware } from "@patchbay/tool-registry";
-import type { Refusals } from "./refusals.ts";
+import type { Refusal, Refusals } from "./refusals.ts";
 import { needsRole } from "./rights.ts";
 
 type Toolkit = Pick<SrtToolkit, "registry" | "control">;
+
+const CAUSE_BY_CODE: Record<string, Refusal["refused"]> = {
+  protected: "protected",
+  declined: "declined",
+  forbidden: "tags",
+};
 
 /** Records a call to a tool that is above its caller's scope. A name that is no tool's is the caller's own text. */
 export async function noteWithheld(refusals: Refusals, { registry }: Toolkit, name: string, caller?: Caller) {
@@ -32,7 +38,7 @@ export function notingRefusedCalls(
     const { code, message } = outcome.error;
     const call = { actor: auditedAs(caller), action: tool.name };
 
-    const refused = (["protected", "declined"] as const).find((cause) => cause === code);
+    const refused = CAUSE_BY_CODE[code];
     if (refused) {
       const routeId = await routeIn(args, caller);
       // A route's rows are shown to whoever may see that route, and the message may name another.

@@ -34,7 +34,7 @@ export function backUp(databasePath: string, file: string): void {
 }
 
 /** Who can get in by what a backup brought. */
-interface Brought {
+export interface Brought {
   tokenNames: string[];
   userNames: string[];
 }
