@@ -7,23 +7,30 @@ import { PASSWORD, startTestGateway } from "../gateway.ts";
 export const LAN_HOST = "gateway.test";
 export const DESKTOP = { width: 1280, height: 800 };
 
-/** Chromium itself reports each refusal by the API, a page that is not found, and a gateway that is gone. The console shows each. */
+/** Chromium itself reports each refusal, and a gateway that is gone. The console shows both. */
 const isApiFailure = (message) =>
   /^Failed to load resource: .*(status of (4\d\d|50[23])|net::)/.test(message.text()) &&
   !/\/assets\//.test(message.location().url);
 
 let browser: Browser;
 
-beforeAll(async () => {
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM || execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+export const chromiumPath = () =>
+  process.env.CHROMIUM || execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+
+/** It resolves no name but the gateway's. */
+export const launch = (executablePath = chromiumPath(), gatewayAddress = "127.0.0.1") =>
+  chromium.launch({
+    executablePath,
     args: [
-      `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      `--host-resolver-rules=MAP ${LAN_HOST} ${gatewayAddress}, MAP * ~NOTFOUND, EXCLUDE ${gatewayAddress}`,
       "--no-proxy-server",
       "--disable-gpu",
       "--disable-quic",
     ],
   });
+
+beforeAll(async () => {
+  browser = await launch();
 });
 afterAll(() => browser?.close());
 
@@ -34,9 +41,9 @@ export async function openConsole(options = {}) {
   return { gateway, page: await openPage(baseURL), baseURL };
 }
 
-/** The test fails on any error in the page or breach of its security policy. */
-export async function openPage(baseURL, options = {}) {
-  const context = await browser.newContext({
+/** A page, and the list of its errors and of the breaches of its security policy. */
+export async function watchedPage(baseURL, options = {}, inBrowser = browser) {
+  const context = await inBrowser.newContext({
     baseURL,
     viewport: DESKTOP,
     reducedMotion: "reduce",
@@ -52,8 +59,14 @@ export async function openPage(baseURL, options = {}) {
   await page.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => console.error("Refused", event.violatedDirective)),
   );
+  return { page, problems };
+}
+
+/** The test fails on any error in the page or breach of its security policy. */
+export async function openPage(baseURL, options = {}, inBrowser = browser) {
+  const { page, problems } = await watchedPage(baseURL, options, inBrowser);
   onTestFinished(async () => {
-    await context.close();
+    await page.context().close();
     expect(problems).toEqual([]);
   });
   return page;
@@ -93,4 +106,15 @@ export async function clipboardOf(page) {
   const text = await blank.getByRole("textbox").inputValue();
   await blank.close();
   return text;
+}
+
+/** Pastes as a person does, which `fill` does not. */
+export async function paste(input, text) {
+  const blank = await input.page().context().newPage();
+  await blank.setContent("<textarea></textarea>");
+  await blank.getByRole("textbox").fill(text);
+  await blank.keyboard.press("ControlOrMeta+A");
+  await blank.keyboard.press("ControlOrMeta+C");
+  await blank.close();
+  await input.press("ControlOrMeta+V");
 }

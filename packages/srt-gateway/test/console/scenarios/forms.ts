@@ -57,7 +57,7 @@ test("the forms show the gateway's errors at their fields, and send only what ch
   await field(page, "Name").fill("Spare");
   await field(page, "Port").fill(String(port));
   await button(page, "Save").click();
-  expect(await errorAt(field(page, "Port"))).toContain(`port ${port} is held by source "Main"`);
+  expect(await errorAt(field(page, "Port"))).toContain(`Port ${port} is held by source "Main"`);
   await field(page, "Port").fill(String(otherPort));
   await field(page, "Type").selectOption("SRT caller");
   await field(page, "Host").fill("127.0.0.1");
@@ -74,8 +74,10 @@ test("the forms show the gateway's errors at their fields, and send only what ch
   await link(endpoint("Spare"), "Edit").click();
   await field(page, "Type").selectOption("UDP");
   await button(page, "Save").click();
-  await expectText(page.getByRole("alert")).toContain("would drop this protection");
-  await field(page, "Stored protection").selectOption("Remove it");
+  const letGo = field(page, "Remove what this type cannot have: passphrase, stream id");
+  await expect.poll(() => hasFocus(letGo)).toBe(true);
+  await page.getByText("Tick this to go without that protection").waitFor();
+  await letGo.check();
   await save();
   expect((await stored()).sources[0]).toMatchObject({ schema: "UDP", port: otherPort, streamid: null });
 

@@ -29,5 +29,13 @@ test("a person signs in, is shown what to do first, and signs out", async () => 
   expect((await signedIn("GET", "/api/tokens")).status).toBe(200);
   await button(page, "Sign out").click();
   await button(page, "Sign in").waitFor();
-  expect((await signedIn("GET", "/api/tokens")).status).toBe(403);
+  await expect.poll(async () => (await signedIn("GET", "/api/tokens")).status).toBe(403);
+
+  // On a stalled link, the login is forgotten before the gateway has heard.
+  await signIn(page);
+  await page.route("**/api/logout", () => {});
+  await button(page, "Sign out").click();
+  await button(page, "Sign in").waitFor();
+  expect(await page.evaluate(() => localStorage["patchbay.login"])).toBeUndefined();
+  await expectText(page.getByRole("alert")).toContain("the gateway could not be told");
 });

@@ -23,7 +23,7 @@ test("a token made in the page works on /mcp until it is deleted there", async (
 
   await button(page, "Add token").press("Enter");
   await field(dialog, "Name").press("Enter");
-  expect(await errorAt(field(dialog, "Name"))).toBe("Can't be blank");
+  expect(await errorAt(field(dialog, "Name"))).toBe("Fill this in");
   await expectAccessible(page);
   await field(dialog, "Name").fill("<b>Laptop</b>");
   await field(dialog, "Operate").check();
@@ -66,5 +66,6 @@ test("a token made in the page works on /mcp until it is deleted there", async (
   await button(row, "Delete").click();
   await button(dialog, "Delete").click();
   await page.getByText("No tokens yet").waitFor();
+  await expect.poll(() => hasFocus(page.getByRole("region", { name: "MCP tokens" }))).toBe(true);
   expect((await restClient(gateway.url, secret)("POST", "/mcp", {})).status).toBe(401);
 });
