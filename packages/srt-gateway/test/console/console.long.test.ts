@@ -2,6 +2,10 @@
 import "./scenarios/sign-in.ts";
 import "./scenarios/tokens.ts";
 import "./scenarios/forms.ts";
+import "./scenarios/form-faults.ts";
+import "./scenarios/nothing-lost.ts";
+import "./scenarios/dialogs.ts";
+import "./scenarios/plain-http.ts";
 import "./scenarios/on-air.ts";
 import "./scenarios/overview.ts";
 import "./scenarios/playback.ts";

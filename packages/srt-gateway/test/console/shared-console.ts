@@ -11,7 +11,13 @@ import { button, LAN_HOST, signIn, watchedPage } from "./browser.ts";
 async function start() {
   const dataDir = mkdtempSync(join(tmpdir(), "patchbay-test-"));
   const logger = pino({ level: "silent" });
-  const gateway = await startGateway({ port: 0, password: PASSWORD, allowedHosts: [LAN_HOST], dataDir, logger });
+  const gateway = await startGateway({
+    port: 0,
+    password: PASSWORD,
+    allowedHosts: [LAN_HOST],
+    dataDir,
+    logger,
+  });
   const baseURL = `http://${LAN_HOST}:${gateway.port}`;
   const [api, { page, problems }] = await Promise.all([logIn(gateway.url, PASSWORD), watchedPage(baseURL)]);
   await page.goto("/routes/new");
@@ -62,7 +68,10 @@ export const loseReply = (page, path) =>
     (url) => url.pathname === path,
     async function lose(route) {
       if (route.request().method() !== "POST") return route.fallback();
-      await route.fetch({ url: route.request().url().replace(LAN_HOST, "127.0.0.1"), headers: withoutOrigin(route) });
+      await route.fetch({
+        url: route.request().url().replace(LAN_HOST, "127.0.0.1"),
+        headers: withoutOrigin(route),
+      });
       await route.abort();
       await page.unrouteAll();
     },

@@ -48,7 +48,10 @@ const smallTargets = (page) =>
   page.evaluate(() =>
     [...document.querySelectorAll("button, select, summary, input, a.mantine-Button-root")]
       .filter((control) => control.checkVisibility({ visibilityProperty: true }))
-      .map((control) => control.closest(".mantine-Checkbox-body, .mantine-Radio-body, .mantine-Input-input") ?? control)
+      .map(
+        (control) =>
+          control.closest(".mantine-Checkbox-body, .mantine-Radio-body, .mantine-Input-input") ?? control,
+      )
       .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
       .map((target) => target.outerHTML.slice(0, 200)),
   );

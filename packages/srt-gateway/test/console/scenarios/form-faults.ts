@@ -24,7 +24,11 @@ const firstDestination = ({ destinations }) => `destinations/${destinations[0].i
 
 test("a live output that is edited to a busy port gets an error at Port, and stays as it was", async () => {
   const [port, busy] = [await freeUdpPort(), await receiveUdp()];
-  const route = { name: "Busy", sources: [srtListener(await freeUdpPort())], destinations: [srtListener(port)] };
+  const route = {
+    name: "Busy",
+    sources: [srtListener(await freeUdpPort())],
+    destinations: [srtListener(port)],
+  };
   const { page, tool, route_id, save } = await openRoute(route, firstDestination);
   await tool("start_route", { route_id });
   await field(page, "Port").fill(String(busy.port));
@@ -55,7 +59,9 @@ test("a new partner's URL shows what is kept, and the old one's secrets go along
   const { page, save } = await openRoute({ name: "Partner", destinations: [{ url }] }, firstDestination);
   await field(page, "Paste a URL").fill("srt://new.example:7002");
   await button(page, "Save").click();
-  await expectText(page.getByRole("alert")).toContain("old one's: Passphrase, Stream id. Choose before you save.");
+  await expectText(page.getByRole("alert")).toContain(
+    "old one's: Passphrase, Stream id. Choose before you save.",
+  );
   await button(page, "Remove for the new peer").click();
   await page.getByText(/Kept as before.*: Latency \(ms\)\.$/).waitFor();
   expect((await save()).destinations).toMatchObject([
@@ -66,7 +72,9 @@ test("a new partner's URL shows what is kept, and the old one's secrets go along
 test("a taken name, a loop and a mistyped number are told at their fields, in the form's words", async () => {
   const { page } = await openRoute({ name: "Taken" }, () => "../new");
   const port = String(await freeUdpPort());
-  const [source, output] = ["Primary source", "Destination 1"].map((name) => page.getByRole("group", { name }));
+  const [source, output] = ["Primary source", "Destination 1"].map((name) =>
+    page.getByRole("group", { name }),
+  );
   async function expectRefused(input, error) {
     await button(page, "Create route").click();
     await expect.poll(() => errorAt(input)).toBe(error);
@@ -100,7 +108,10 @@ test("a save whose reply is lost makes one destination, however often it is sent
   await field(page, "Name").fill("Second thoughts");
   await button(page, "Save").click();
   await expectText(page.getByRole("alert")).toContain("Your earlier try did arrive");
-  expect(await tool("list_destinations", { route_id })).toMatchObject([{ schema: "FILE" }, { schema: "HLS" }]);
+  expect(await tool("list_destinations", { route_id })).toMatchObject([
+    { schema: "FILE" },
+    { schema: "HLS" },
+  ]);
 });
 
 test("an edit that is typed back after a lost reply does not close as if nothing had been saved", async () => {

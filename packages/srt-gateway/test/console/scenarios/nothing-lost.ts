@@ -92,7 +92,8 @@ test("a half-filled form outlasts Back, a link, a reload, a change of type, Remo
   ]);
   expect(asked).toBe("beforeunload");
 
-  for (const type of ["SRT caller", "UDP", "RTMP", "SRT listener"]) await field(source, "Type").selectOption(type);
+  for (const type of ["SRT caller", "UDP", "RTMP", "SRT listener"])
+    await field(source, "Type").selectOption(type);
   await button(source, "Remove").dblclick();
   await button(question(page), "Cancel").click();
   // The second click lands on the Remove of the one that has moved up.
@@ -102,7 +103,10 @@ test("a half-filled form outlasts Back, a link, a reload, a change of type, Remo
   expect(await hasFocus(page.getByRole("region", { name: "Destinations" }))).toBe(true);
   expect(await page.getByRole("group", { name: "Destination 1" }).count()).toBe(1);
 
-  await restClient(gateway.url, await page.evaluate(() => localStorage["patchbay.login"]))("POST", "/api/logout");
+  await restClient(gateway.url, await page.evaluate(() => localStorage["patchbay.login"]))(
+    "POST",
+    "/api/logout",
+  );
   await field(page, "Route name").press("Enter");
   await page.getByText("What you had open is kept for you.").waitFor();
   expect(await address.isVisible()).toBe(false);

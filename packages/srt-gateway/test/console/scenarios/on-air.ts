@@ -16,29 +16,30 @@ async function buildRoute(page, { mainPort, backupPort, outputPort }) {
   await field(main, "Port").fill(String(mainPort));
   await button(page, "Add a backup source").click();
   await field(backup, "Name").fill(BACKUP);
-  await backup.getByText("Paste a URL").click();
-  await field(backup, "URL").fill(`srt://127.0.0.1:${backupPort}?mode=listener&latency=200000`);
+  await field(backup, "Paste a URL").fill(`srt://127.0.0.1:${backupPort}?mode=listener&latency=200000`);
   await field(output, "Type").selectOption("UDP");
   await field(output, "Host or multicast group").fill("127.0.0.1");
   await field(output, "Port").fill("70000");
 
   await button(page, "Create route").click();
+  expect(await errorAt(field(backup, "Paste a URL"))).toContain("microseconds");
+  await field(backup, "Paste a URL").fill(`srt://127.0.0.1:${mainPort}?mode=listener`);
+  await button(page, "Create route").click();
   expect(await errorAt(field(output, "Port"))).toContain("65535");
   await expectAccessible(page);
   await field(output, "Port").fill(String(outputPort));
   await button(page, "Create route").click();
-  expect(await errorAt(field(backup, "URL"))).toContain("microseconds");
-  await field(backup, "URL").fill(`srt://127.0.0.1:${mainPort}?mode=listener`);
-  await button(page, "Create route").click();
-  await expect.poll(() => errorAt(field(backup, "URL"))).toContain(`port ${mainPort} is held by`);
-  await field(backup, "URL").fill(`srt://127.0.0.1:${backupPort}?mode=listener&latency=200&timeout=1`);
+  expect(await errorAt(field(backup, "Port"))).toContain(`Port ${mainPort} is held by`);
+  await field(backup, "Paste a URL").fill(
+    `srt://127.0.0.1:${backupPort}?mode=listener&latency=200&timeout=1`,
+  );
   await main.getByText("More options").click();
   await field(main, "Largest IP packet, bytes").fill("9000");
   await button(page, "Create route").click();
   expect(await errorAt(field(main, "Largest IP packet, bytes"))).toContain("576 to 1500");
   await field(main, "Largest IP packet, bytes").fill("1400");
   await button(page, "Create route").click();
-  await page.getByText(/Saved. Not applied from the url.*: timeout/).waitFor();
+  await page.getByText(/Saved. Not applied from the URL.*: timeout/).waitFor();
 }
 
 test("a route built in the forms carries real media, fails over, and asks before it is cut", async () => {

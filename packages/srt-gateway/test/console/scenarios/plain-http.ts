@@ -6,7 +6,18 @@ import { startProgram, temporaryFolder } from "@patchbay/test-support";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, serve } from "../../command.ts";
 import { PASSWORD } from "../../gateway.ts";
-import { button, chromiumPath, clipboardOf, expectText, field, launch, link, openPage, paste, signIn } from "../browser.ts";
+import {
+  button,
+  chromiumPath,
+  clipboardOf,
+  expectText,
+  field,
+  launch,
+  link,
+  openPage,
+  paste,
+  signIn,
+} from "../browser.ts";
 
 const [GATEWAY, DESK] = ["10.0.0.1", "10.0.0.9"];
 
@@ -30,7 +41,9 @@ test("the console works over plain HTTP from another machine", async () => {
 
   const folder = temporaryFolder();
   const wrapper = join(folder, "chromium");
-  writeFileSync(wrapper, `#!/bin/sh\nexec ${desk.enter.join(" ")} "${chromiumPath()}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(wrapper, `#!/bin/sh\nexec ${desk.enter.join(" ")} "${chromiumPath()}" "$@"\n`, {
+    mode: 0o755,
+  });
   const flags = ["--host", "0.0.0.0", "--allowed-hosts", GATEWAY, "--data-dir", join(folder, "data")];
   const [browser] = await Promise.all([
     launch(wrapper, GATEWAY),
@@ -41,7 +54,8 @@ test("the console works over plain HTTP from another machine", async () => {
   const dialog = page.getByRole("dialog");
 
   await page.goto("/routes/new");
-  const secureOnly = () => [isSecureContext, navigator.clipboard, crypto.randomUUID, crypto.subtle].filter(Boolean);
+  const secureOnly = () =>
+    [isSecureContext, navigator.clipboard, crypto.randomUUID, crypto.subtle].filter(Boolean);
   expect(await page.evaluate(secureOnly)).toEqual([]);
   await signIn(page);
   await field(page, "Route name").fill("Far");
