@@ -1,4 +1,5 @@
-import { CLIENTS, REQUESTS, repeat } from "./load.js";
+import { CLIENTS, CONNECTIONS, REQUESTS, repeat } from "./load.js";
+import { median } from "./median.js";
 import { startServer } from "./server-process.js";
 
 const ROUNDS = 5;
@@ -13,19 +14,17 @@ const SERVERS_BY_ERA = {
   2025: ["patchbay", "sdk", "fastmcp", "mcp-lite"],
 };
 
-async function cpuPerRequest({ server, request }, ms) {
+async function cpuPerRequest({ server, request }, connections, ms) {
   const before = await server.read("cpuMicroseconds");
   let used = 0;
   let requests = 0;
   while (used < ms * 1000) {
-    await repeat(BATCH, request);
+    await repeat(BATCH, request, connections);
     requests += BATCH;
     used = (await server.read("cpuMicroseconds")) - before;
   }
   return used / requests;
 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** The servers take turns, so that whatever else the machine does falls on all of them. */
 async function compare(era, kind) {
@@ -33,27 +32,32 @@ async function compare(era, kind) {
   for (const name of SERVERS_BY_ERA[era]) {
     const server = await startServer(name);
     const send = await CLIENTS[era](server.pool);
-    const entrant = { name, server, request: () => REQUESTS[kind](send), rounds: [] };
-    await cpuPerRequest(entrant, WARM_UP_MS);
+    const entrant = { name, server, request: () => REQUESTS[kind](send) };
+    await cpuPerRequest(entrant, CONNECTIONS, WARM_UP_MS);
     entrants.push(entrant);
   }
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const entrant of entrants) entrant.rounds.push(await cpuPerRequest(entrant, ROUND_MS));
+  // One connection is a client that waits for each reply.
+  for (const connections of [CONNECTIONS, 1]) {
+    const rounds = entrants.map(() => []);
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [index, entrant] of entrants.entries()) {
+        rounds[index].push(await cpuPerRequest(entrant, connections, ROUND_MS));
+      }
+    }
+    const cpus = rounds.map(median);
+    for (const [index, { name, request }] of entrants.entries()) {
+      const { headers, text } = await request();
+      const reply = `${headers["content-type"].includes("json") ? "JSON" : "SSE"}, ${text.length} B`;
+      const figures = `${cpus[index].toFixed(0)} | ${(cpus[index] / cpus[0]).toFixed(2)}`;
+      console.log(`| ${era} ${kind} | ${connections} | ${name} | ${reply} | ${figures} |`);
+    }
   }
-
-  const ours = median(entrants[0].rounds);
-  for (const { name, server, request, rounds } of entrants) {
-    const { headers, text } = await request();
-    const reply = `${headers["content-type"].includes("json") ? "JSON" : "SSE"}, ${text.length} B`;
-    const cpu = median(rounds);
-    console.log(`| ${era} ${kind} | ${name} | ${reply} | ${cpu.toFixed(0)} | ${(cpu / ours).toFixed(2)} |`);
-    await server.stop();
-  }
+  for (const { server } of entrants) await server.stop();
 }
 
 export async function measureCpu() {
   console.log(
-    "\n| Request | Server | Reply | CPU µs per request | Times Patchbay's |\n|---|---|---|--:|--:|",
+    "\n| Request | Connections | Server | Reply | CPU µs per request | Times Patchbay's |\n|---|--:|---|---|--:|--:|",
   );
   for (const era of ["2026-07-28", "2025"]) {
     for (const kind of Object.keys(REQUESTS)) await compare(era, kind);

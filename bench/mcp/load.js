@@ -3,6 +3,7 @@ import { API_KEY, TOOLS } from "./tools.js";
 export const CONNECTIONS = 16;
 
 const CLIENT = { name: "bench", version: "1.0.0" };
+export const INITIALIZE = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: CLIENT };
 const HEADERS = {
   "content-type": "application/json",
   accept: "application/json, text/event-stream",
@@ -37,8 +38,7 @@ export const CLIENTS = {
     };
   },
   async 2025(pool) {
-    const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: CLIENT };
-    const opened = await post(pool, {}, { id: ++lastId, method: "initialize", params });
+    const opened = await post(pool, {}, { id: ++lastId, method: "initialize", params: INITIALIZE });
     const headers = {
       "mcp-protocol-version": "2025-06-18",
       "mcp-session-id": opened.headers["mcp-session-id"],
@@ -62,11 +62,11 @@ export const REQUESTS = {
   list: async (send) => expectIn(await send("tools/list", {}), `"name":"${TOOLS.at(-1).name}"`),
 };
 
-/** Does something `count` times, on all connections at once. */
-export async function repeat(count, action) {
+/** Does something `count` times, on so many connections at once. */
+export async function repeat(count, action, connections = CONNECTIONS) {
   let started = 0;
   const work = async () => {
     while (started++ < count) await action();
   };
-  await Promise.all(Array.from({ length: CONNECTIONS }, work));
+  await Promise.all(Array.from({ length: connections }, work));
 }

@@ -1,22 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
-import {
-  createMcpHandler,
-  McpServer,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
+import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
-import { HOST, TOOLS } from "../tools.js";
-
-function createServer() {
-  const server = new McpServer({ name: "bench", version: "1.0.0" });
-  for (const { name, description, schema, run } of TOOLS) {
-    const handler = (args) => ({ content: [{ type: "text", text: run(args) }] });
-    server.registerTool(name, { description, inputSchema: schema }, handler);
-  }
-  return server;
-}
+import { HOST } from "../tools.js";
+import { createServer } from "./sdk-tools.js";
 
 /** Plain Hono with no guard, routed the cheapest way: by headers, with the body parsed once. */
 export async function start(port) {

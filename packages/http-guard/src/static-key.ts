@@ -1,9 +1,11 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import type { Verify } from "./bearer-guard.ts";
 
+const digestOf = (secret: string) => hash("sha256", secret, "buffer");
+
 /** Compares in constant time. Comparing digests hides the length too. */
 export function secretsMatch(given: string, expected: string): boolean {
-  return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", expected, "buffer"));
+  return timingSafeEqual(digestOf(given), digestOf(expected));
 }
 
 /** A `verify` for `bearerGuard` that accepts one key, whose holder has `scopes`. */
@@ -14,5 +16,6 @@ export function staticKey(key: string, { scopes = [] }: { scopes?: readonly stri
     throw new Error("The key must be printable ASCII and not empty. Make one with: openssl rand -hex 32");
   }
   const verified = { caller: { id: "api-key", name: "api-key", scopes } };
-  return async (secret) => (secretsMatch(secret, expected) ? verified : undefined);
+  const digest = digestOf(expected);
+  return async (secret) => (timingSafeEqual(digestOf(secret), digest) ? verified : undefined);
 }

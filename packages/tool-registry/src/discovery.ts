@@ -5,7 +5,6 @@ import type { ToolRegistry } from "./registry.ts";
 import { relays } from "./relays.ts";
 import type { Tool } from "./tool.ts";
 import { advertisedSchemas } from "./tool-schemas.ts";
-import { createToolSearch } from "./tool-search.ts";
 
 const DEFAULT_MATCHES = 10;
 const NAME = { type: "string", description: "A name from find_tools." };
@@ -13,7 +12,7 @@ const READ_ONLY = { mcp: { annotations: { readOnly: true, openWorld: false } } }
 
 /** Three fixed tools that reach the whole registry, under the caller's own policy and scopes. */
 export function discoveryTools(registry: ToolRegistry): Tool[] {
-  const search = createToolSearch(registry);
+  let searching: Promise<(query: string) => Tool[]> | undefined;
   const isReachable = (tool: Tool, access: Access) => !tools.includes(tool) && maySee(tool, access);
 
   const answersTo = (name: string, tool: Tool, access: Access) =>
@@ -27,8 +26,9 @@ export function discoveryTools(registry: ToolRegistry): Tool[] {
       limit: { type: "integer", minimum: 1, maximum: 50, default: DEFAULT_MATCHES },
     }),
     hints: READ_ONLY,
-    handler({ query, limit = DEFAULT_MATCHES }, context) {
-      const matches = search(query).filter((tool) => isReachable(tool, context));
+    async handler({ query, limit = DEFAULT_MATCHES }, context) {
+      searching ??= import("./tool-search.ts").then(({ createToolSearch }) => createToolSearch(registry));
+      const matches = (await searching)(query).filter((tool) => isReachable(tool, context));
       return { data: { tools: matches.slice(0, limit).map(summary), total: matches.length } };
     },
   };

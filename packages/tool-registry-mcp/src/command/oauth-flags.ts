@@ -1,4 +1,4 @@
-import type { ProtectedResource } from "../http/http-server.ts";
+import type { ProtectedResource } from "../http/app.ts";
 import { importOptional } from "./optional-package.ts";
 
 export interface OAuthFlags {

@@ -7,8 +7,8 @@ import { MCP_OPTIONS, type McpOptions, type McpUpdates } from "../options.ts";
 import { Service } from "../service.ts";
 import { chooseToolsets, type ToolsetChoice } from "../toolsets.ts";
 import { acceptingBoth, acceptsOf, asEventStream, asJson } from "./accept.ts";
-import { continueTrace, envelopeOf, type Incoming, startsWork } from "./incoming.ts";
-import { type NodeBody, serveNode } from "./node.ts";
+import { continueTrace, envelopeOf, type Incoming, startsWork, withoutCredentials } from "./incoming.ts";
+import { type NodeBody, type NodeHeaders, serveNode } from "./node.ts";
 import { refusal, revoked, SERVER_ERROR } from "./refusal.ts";
 import { type SessionLimits, Sessions } from "./sessions.ts";
 import { isListen, Stateless } from "./stateless.ts";
@@ -60,7 +60,7 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
   let isDraining = false;
   let isClosed = false;
 
-  async function fetch(request: Request, credential: Credential = {}): Promise<Response> {
+  async function fetch(request: Request, credential: Credential & NodeHeaders = {}): Promise<Response> {
     const { caller, signal, expiresAt, stepUp } = credential;
     const choice = toolsetsFor(request.url);
     if (!choice.ok) return refusal(400, INVALID_REQUEST, choice.message);
@@ -77,13 +77,7 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
     if (signal?.aborted) return revoked();
 
     const accepts = acceptsOf(request);
-    // Handlers and middleware log what they see, and a credential is for the guard alone.
-    const {
-      authorization,
-      cookie,
-      "proxy-authorization": _,
-      ...headers
-    } = Object.fromEntries(request.headers);
+    const headers = withoutCredentials(credential.headers ?? Object.fromEntries(request.headers));
     const peer = { caller, toolsets: choice.toolsets, headers, streams: accepts !== "json", revoked: signal };
     if (options.openTelemetry) continueTrace(body, headers);
     const scopes = stepUp && (await scopesToAskFor(service, peer, body));
@@ -130,7 +124,12 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
   }
 
   const serve: McpHandler["serve"] = (request, response, { body, ...credential } = {}) =>
-    serveNode((webRequest) => fetch(webRequest, credential), request, response, body);
+    serveNode(
+      (webRequest) => fetch(webRequest, { ...credential, headers: request.headers }),
+      request,
+      response,
+      body,
+    );
 
   return { ...service.updates, fetch, serve, drain, close };
 }

@@ -1,24 +1,18 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { getRequestListener } from "@hono/node-server";
 import {
   assertSafeBind,
-  type BearerEnv,
-  bearerGuard,
   hostGuard,
   isLoopback,
   isWildcard,
-  noOAuth,
   staticKey,
   type Verify,
 } from "@patchbay/http-guard";
-import { assertFields, type Fields, stderrLogger } from "@patchbay/tool-registry";
-import { Hono } from "hono";
-import { getPathNoStrict } from "hono/utils/url";
+import { assertFields, type Fields } from "@patchbay/tool-registry";
 import type { McpUpdates } from "../options.ts";
-import { localCaller } from "../protocol/peer.ts";
-import { type Credential, createMcpHandler, HANDLER_OPTIONS, type McpHandlerOptions } from "./handler.ts";
+import type { App, ProtectedResource } from "./app.ts";
+import { createMcpHandler, HANDLER_OPTIONS, type McpHandlerOptions } from "./handler.ts";
 import { type NodeBody, serveNode } from "./node.ts";
 import { watchReplies } from "./replies.ts";
 import { LONGEST_TIMER_MS } from "./streams.ts";
@@ -30,13 +24,6 @@ const DEFAULT_DRAIN_MS = 5000;
 const LAST_BYTES_MS = 2000;
 const NO_KEY =
   "This server has no key, so it serves only its own machine. Set apiKey, verify, oauth or allowInsecure.";
-
-/** What a server needs of `createOAuth` from @patchbay/oauth. */
-export interface ProtectedResource {
-  resource: URL;
-  metadata(request: Request): Promise<Response | undefined>;
-  authenticate(request: Request, verifyOwn?: Verify): Promise<Credential | Response>;
-}
 
 export interface HttpMcpServerOptions extends McpHandlerOptions {
   /** Defaults to 127.0.0.1. Any other than loopback needs a key and `allowedHosts`, or `allowInsecure`. */
@@ -107,49 +94,35 @@ export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServe
   const hasAuth = verify !== undefined || oauth !== undefined;
   assertSafeBind({ host, hasAuth, allowedHosts, allowInsecure });
 
-  const app = new Hono<BearerEnv & { Bindings: { isMounted?: true } }>({
-    getPath: (request, options) => (options?.env?.isMounted ? "/mcp" : getPathNoStrict(request)),
-  });
-  let isStopping = false;
-  // Probes dial by address, so this comes before the Host check.
-  app.get("/health", (c) => (isStopping ? c.json({ status: "stopping" }, 503) : c.json({ status: "ok" })));
-  app.use(hostGuard({ host, allowedHosts, allowedOrigins, allowInsecure }));
+  const guard = hostGuard({ host, allowedHosts, allowedOrigins, allowInsecure });
   const { fetch, serve: _, drain, close, ...updates } = createMcpHandler(handlerOptionsOf(options));
-  const anyone = localCaller(options.scopes);
-  if (oauth) {
-    app.use(async (c, next) => (await oauth.metadata(c.req.raw)) ?? next());
-    app.all("/mcp", async ({ req: { raw } }) => {
-      const credential = await oauth.authenticate(raw, verify);
-      return "status" in credential ? credential : fetch(raw, credential);
-    });
-  } else {
-    if (verify) app.use("/mcp", bearerGuard({ verify }));
-    app.all("/mcp", (c) => fetch(c.req.raw, { caller: c.get("caller") ?? anyone, signal: c.get("revoked") }));
-    app.use(noOAuth());
-  }
-  app.notFound((c) => c.json({ error: "Not found. The MCP endpoint is /mcp." }, 404));
-  app.onError((err, c) => {
-    (options.logger ?? stderrLogger).error({ err }, "Could not serve a request.");
-    return c.json({ error: "Internal error" }, 500);
-  });
+  let isStopping = false;
+  let loading: Promise<App> | undefined;
+  // Hono and its adapter load late, so that a stdio server never pays for them.
+  const loadApp = () =>
+    (loading ??= import("./app.ts").then(({ createApp }) =>
+      createApp({ ...options, guard, verify, fetch, isStopping: () => isStopping }),
+    ));
   let listener: RequestListener | undefined;
+  const { createServer } = process.getBuiltinModule("node:http");
   const server = createServer((request, response) => listener?.(request, response));
   const repliesSent = watchReplies(server);
 
   return {
     ...updates,
-    fetch: async (request) => app.fetch(request),
+    fetch: async (request) => (await loadApp()).fetch(request),
     serve(request, response, given) {
       // The app chose where to listen, so the rule for a bind is applied to each connection.
       const isExposed =
         !hasAuth && !allowInsecure && !isLoopback(request.socket.localAddress ?? DEFAULT_HOST);
-      const answer = (webRequest: Request) =>
+      const answer = async (webRequest: Request) =>
         isExposed
           ? Response.json({ error: NO_KEY }, { status: 403 })
-          : app.fetch(webRequest, { isMounted: true });
+          : (await loadApp()).fetch(webRequest, { isMounted: true, incoming: request });
       return serveNode(answer, request, response, given?.body);
     },
     async start() {
+      const [app, { getRequestListener }] = await Promise.all([loadApp(), import("@hono/node-server")]);
       // The adapter replaces the global Response with a quicker one, which Bun and workerd would refuse.
       listener ??= getRequestListener(app.fetch);
       await once(server.listen(port, host), "listening");

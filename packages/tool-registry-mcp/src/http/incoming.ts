@@ -1,5 +1,8 @@
+import type { IncomingHttpHeaders } from "node:http";
 import type { AuthInfo, ServerContext } from "@modelcontextprotocol/server";
 import type { Peer } from "../protocol/peer.ts";
+
+const CREDENTIALS = new Set(["authorization", "cookie", "proxy-authorization"]);
 
 /** An HTTP request with its body read. */
 export interface Incoming {
@@ -29,6 +32,13 @@ export function startsWork(body: unknown): boolean {
     if (id === undefined || typeof method !== "string") return false;
     return params?.requestState === undefined && !method.startsWith("tasks/");
   });
+}
+
+/** Handlers and middleware log what they see, and a credential is for the guard alone. */
+export function withoutCredentials(headers: IncomingHttpHeaders): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const name of Object.keys(headers)) if (!CREDENTIALS.has(name)) kept[name] = `${headers[name]}`;
+  return kept;
 }
 
 /** The SDK reads a trace from a message's `_meta`, and many callers send theirs only as headers. */

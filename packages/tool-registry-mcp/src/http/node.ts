@@ -1,18 +1,23 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
-import { getRequestListener } from "@hono/node-server";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 
 export interface NodeBody {
   /** The body, if the framework has already read it. Defaults to `request.body`, where Express puts it. */
   body?: unknown;
 }
 
+export interface NodeHeaders {
+  /** The request's headers as Node parsed them, which cost much less to read than a `Headers`. */
+  headers?: IncomingHttpHeaders;
+}
+
 /** Serves one request of a Node framework, whether or not that has read the body. */
-export function serveNode(
+export async function serveNode(
   fetch: (request: Request) => Response | Promise<Response>,
   request: IncomingMessage & NodeBody,
   response: ServerResponse,
   body: unknown = request.body,
 ): Promise<void> {
+  const { getRequestListener } = await import("@hono/node-server");
   // The adapter reads `rawBody` in place of a stream that is spent.
   if (request.readableEnded) Object.assign(request, { rawBody: bytesOf(body) });
   return getRequestListener(fetch, { overrideGlobalObjects: false })(request, response);

@@ -1,26 +1,12 @@
-import { setImmediate } from "node:timers/promises";
-import {
-  type JSONRPCMessage,
-  type RequestId,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
+import type { RequestId } from "@modelcontextprotocol/server";
 import type { Caller } from "@patchbay/tool-registry";
 import { forwardChanges } from "../protocol/changes.ts";
 import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
 import { envelopeOf, type Incoming, peerOf, sdkOptions } from "./incoming.ts";
 import { SERVER_ERROR } from "./refusal.ts";
-import { inOnePiece, isEventStream, watchStream } from "./streams.ts";
-
-/** The SDK's transport, which also says when it has answered a request. */
-class SessionTransport extends WebStandardStreamableHTTPServerTransport {
-  onanswered?: (id: RequestId) => void;
-
-  override send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
-    if (!("method" in message) && message.id !== undefined) this.onanswered?.(message.id);
-    return super.send(message, options);
-  }
-}
+import { SessionTransport } from "./session-transport.ts";
+import { watchStream } from "./streams.ts";
 
 interface SessionOptions {
   id: string;
@@ -103,10 +89,7 @@ export class Session {
     for (const { method, params } of messages) {
       if (method === "notifications/cancelled") await this.#release(params?.requestId as RequestId);
     }
-    if (!isEventStream(response)) return response;
-    // Most requests are answered within a turn of the event loop, and can then go out in one write.
-    await setImmediate();
-    return ids.some((id) => this.#running.has(id)) ? response : inOnePiece(response);
+    return response;
   }
 
   /** The SDK never answers a cancelled request, and holds its stream open until something does. */

@@ -4,16 +4,6 @@ export function isEventStream(response: Response): boolean {
   return response.headers.get("content-type") === "text/event-stream";
 }
 
-/** Turns a stream that has already ended into a plain body. */
-export async function inOnePiece(response: Response): Promise<Response> {
-  const { headers } = response;
-  const chunks: Uint8Array[] = [];
-  // A reader costs much less than `for await` or `arrayBuffer` does.
-  const reader = readerOf(response);
-  for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value);
-  return new Response(Buffer.concat(chunks), { headers });
-}
-
 interface Watch {
   /** Ends the stream. */
   signal?: AbortSignal;
@@ -25,7 +15,7 @@ interface Watch {
 
 /** Passes a long-lived event stream on, with a hold on its end. */
 export function watchStream(response: Response, { signal, until, onEnd }: Watch): Response {
-  const reader = readerOf(response);
+  const reader = (response.body as ReadableStream<Uint8Array>).getReader();
   const end = () => void reader.cancel();
   signal?.addEventListener("abort", end);
   if (signal?.aborted) end();
@@ -49,8 +39,4 @@ export function watchStream(response: Response, { signal, until, onEnd }: Watch)
     cancel: end,
   });
   return new Response(body, { headers: response.headers });
-}
-
-function readerOf(response: Response) {
-  return (response.body as ReadableStream<Uint8Array>).getReader();
 }

@@ -1,5 +1,5 @@
-import { Ajv2020, type ErrorObject, type Options } from "ajv/dist/2020.js";
-import addFormats from "ajv-formats";
+import type { ErrorObject, Options } from "ajv/dist/2020.js";
+import { loadAjv } from "#load-ajv";
 import type { JsonSchema } from "./json-schema.ts";
 
 /** Says whether a value fits, and leaves in `errors` why not. */
@@ -24,8 +24,9 @@ export const compile = (schema: JsonSchema): Check => createAjv().compile(schema
 
 /** An instance never lets go of what it has compiled, so each schema gets its own. */
 function createAjv() {
+  const { Ajv2020, addFormats } = loadAjv();
   const ajv = new Ajv2020(OPTIONS);
-  addFormats.default(ajv, { keywords: false });
+  addFormats(ajv, { keywords: false });
   const multipleOf = { keyword: "multipleOf", type: "number", schemaType: "number", errors: false } as const;
   return ajv.removeKeyword("multipleOf").addKeyword({ ...multipleOf, validate: divides });
 }
