@@ -6,6 +6,7 @@ import type { Condition, Logger, SrtToolkit } from "@patchbay/srt-toolkit";
 import type { Kysely } from "kysely";
 import { propose } from "./changes/propose.ts";
 import { takeOver } from "./changes/take-over.ts";
+import { freeOnEveryNode } from "./changes/try-ports.ts";
 import { configOf, readShare } from "./here/shares.ts";
 import { WarmRoutes } from "./here/warm-routes.ts";
 import type { LastKnown } from "./lease/last-known.ts";
@@ -81,6 +82,7 @@ export async function joinCluster<Schema>(options: ClusterOptions<Schema>) {
     share: configOf(first),
     ...clusterViews({ ...parts, share: () => started().own.config }),
     networks: () => [...roster.nodes.values()].flatMap((node) => node.network ?? []),
+    freePorts: (ports) => freeOnEveryNode(ports, parts),
     listRecordings: gatheringRecordings(roster, peers),
     async propose(compose, request) {
       const { steward, toolkit } = started();

@@ -16,6 +16,7 @@ import type { Logger } from "./model/logger.ts";
 import type { Endpoint, Route } from "./model/route.ts";
 import { tagsSeenBy } from "./model/sight.ts";
 import type { RouteView } from "./model/view.ts";
+import { freePorts } from "./network/free-ports.ts";
 import type { PlacedView, Placement } from "./placement.ts";
 import { playbackLink, startPlayback } from "./playback/playback.ts";
 import { observeSources } from "./reconcile/observer.ts";
@@ -98,6 +99,8 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
     },
     setSlateImage: slates.setImage,
     run,
+    /** Those of these UDP ports that no program holds. */
+    freePorts: placement?.freePorts ?? freePorts,
     reconciler,
     links,
     playback,

@@ -10,6 +10,7 @@ export type { ListRecordings, PlacedView, Placement } from "./placement.ts";
 export { checkPlan } from "./plan/check.ts";
 export { groupBy, type Plan, planOf } from "./plan/plan.ts";
 export { bootRoutes } from "./reconcile/boot.ts";
+export type { Deed, Reconciler } from "./reconcile/reconciler.ts";
 export { loadAliases, loadConfig, loadRevision, loadRoutes } from "./store/load.ts";
 export { saveConfig } from "./store/save.ts";
 export { controlTables } from "./store/tables.ts";

@@ -1,8 +1,10 @@
-export type { Change, Command } from "./commands/command.ts";
+export { type Change, type Command, type Draft, type Edit, partsOf } from "./commands/command.ts";
 export type { NewEndpoint } from "./commands/endpoints.ts";
 export * as commands from "./commands/index.ts";
+export { describeInterruptions } from "./commands/question.ts";
 export { type NewRoute, routeMistakes } from "./commands/routes.ts";
 export { type Applied, commandRunner, type Request } from "./commands/run.ts";
+export type { WantedEndpoint } from "./commands/set-endpoints.ts";
 export { type Control, type ControlOptions, startControl } from "./control.ts";
 export { connectionRecords, refusalRecords } from "./health/connections.ts";
 export type { RouteHealth, RouteSummary } from "./health/route-health.ts";
@@ -36,10 +38,12 @@ export {
 } from "./model/route.ts";
 export type { Schedule } from "./model/schedule.ts";
 export { assertUnlimited, beyondLimit } from "./model/sight.ts";
-export { activeSourceId, endpointState, type RouteView } from "./model/view.ts";
+export { activeSourceId, endpointState, liveEndpoint, type RouteView } from "./model/view.ts";
+export { freePorts } from "./network/free-ports.ts";
 export { canonicalHost, hostAndPort, tidyHost } from "./network/hosts.ts";
 export { Network } from "./network/network.ts";
 export { listSystemInterfaces } from "./network/system.ts";
+export { groupBy } from "./plan/plan.ts";
 export type { ListedRecording } from "./recordings/recordings.ts";
 export { readSchedule } from "./schedule/read.ts";
 export { findRouteId } from "./store/load.ts";

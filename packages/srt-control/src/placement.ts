@@ -25,6 +25,8 @@ export interface Placement {
   ask(views: RouteView[]): Promise<PlacedView[]>;
   /** What every machine is like. */
   networks(): NetworkOptions[];
+  /** Those of these UDP ports that are free wherever a route may come to run. */
+  freePorts(ports: number[]): Promise<number[]>;
   /** The recordings of every machine. */
   listRecordings: ListRecordings;
   /** Whether this machine may still store what it saw of a route. */

@@ -46,6 +46,7 @@ export function controlWithin(control: Control, tags: readonly string[]): Contro
     probeSource: control.probeSource,
     links: control.links,
     aliases: control.aliases,
+    freePorts: control.freePorts,
     get reconciler() {
       return closed();
     },

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { assertUnlimited, ControlError, type Route } from "@patchbay/srt-control";
+import { assertUnlimited, ControlError, partsOf, type Route } from "@patchbay/srt-control";
 import {
   type Compose,
   type Draft,
@@ -50,17 +50,18 @@ export function judge(layout: Layout, compose: Compose, { live, isUnseen }: Sigh
     const effect = `move it ${from ? `from ${named(from.name)} ` : ""}to ${named(to.name)}, which reconnects its links`;
     interruptions.push({ route: before.routes.get(route.id) as Route, effect, noticed: true });
   }
-  if (edit.routeId && edit.act && edit.act.type !== "start" && isUnseen(edit.routeId)) {
-    const node = Named(homeBefore(edit.routeId)?.name ?? "");
-    throw new ControlError(
-      "node_unreachable",
-      `${node} runs this route, and does not answer. Nothing was changed.`,
-    );
+  const subjects = partsOf<WishingEdit>(edit).map(({ routeId = "", act }) => ({ routeId, act }));
+  // All are looked at, so that their nodes are asked in one round.
+  const [unseen] = subjects.filter(({ routeId, act }) => act && act.type !== "start" && isUnseen(routeId));
+  if (unseen) {
+    const node = Named(homeBefore(unseen.routeId)?.name ?? "");
+    const message = `${node} runs this route, and does not answer. Nothing was changed.`;
+    throw new ControlError("node_unreachable", message, unseen.routeId);
   }
 
   const hasNewAliases = !isDeepStrictEqual(before.aliases, after.aliases);
   const touched = new Set<Node | undefined>([
-    ...[...changed.map(({ id }) => id), edit.routeId ?? ""].map(homeBefore),
+    ...[...changed.map(({ id }) => id), ...subjects.map(({ routeId }) => routeId)].map(homeBefore),
     ...moves.flatMap(({ from, to }) => [from, to]),
     ...(hasNewAliases ? layout.nodes.values() : []),
   ]);

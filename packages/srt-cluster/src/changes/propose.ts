@@ -1,5 +1,5 @@
 import { type Control, ControlError, type Request } from "@patchbay/srt-control";
-import { type Compose, holdPorts, type Proposal } from "@patchbay/srt-control/placement";
+import { type Compose, holdPorts, type Plan, type Proposal } from "@patchbay/srt-control/placement";
 import type { Sighting } from "../peers/calls.ts";
 import type { Peers } from "../peers/peers.ts";
 import { type Layout, readLayoutAs } from "../store/layout.ts";
@@ -10,6 +10,7 @@ import type { Roster } from "../watch/roster.ts";
 import { judge } from "./judge.ts";
 import { rowOf, withRows } from "./moves.ts";
 import { rollOut } from "./roll-out.ts";
+import { reserverOn } from "./try-ports.ts";
 import { warmUp } from "./warm-up.ts";
 
 interface Parts {
@@ -21,7 +22,11 @@ interface Parts {
 }
 
 /** A command in a cluster. It is stored under the one revision, so the checks hold against every other node's. */
-export async function propose(compose: Compose, { signal }: Request, parts: Parts): Promise<Proposal> {
+export async function propose(
+  compose: Compose,
+  { signal, dryRun }: Request,
+  parts: Parts,
+): Promise<Proposal> {
   const { db, roster, peers, sightings, reconciler } = parts;
   const layout = await readLayoutAs(db, roster.name);
   const verdict = await judgeLive(layout, compose, parts);
@@ -42,9 +47,17 @@ export async function propose(compose: Compose, { signal }: Request, parts: Part
     live,
     interruptions: verdict.interruptions,
     async prepare(held) {
-      const here = verdict.plans.get(layout.nodes.get(roster.name));
-      if (here && onAirMoves.length === 0) await holdPorts(...here, reconciler, held);
-      await warmUp(onAirMoves, board, live, peers);
+      // A route that moves has its ports tried by opening it.
+      const staying = (plan: Plan) => {
+        const specs = new Map(plan.specs);
+        for (const { route } of onAirMoves) specs.delete(route.id);
+        return { ...plan, specs };
+      };
+      for (const [node, [was, will]] of verdict.plans) {
+        const reserver = node && (node.name === roster.name ? reconciler : reserverOn(node, parts));
+        if (reserver) await holdPorts(was, staying(will), reserver, held);
+      }
+      if (!dryRun) await warmUp(onAirMoves, board, live, peers);
     },
     async store(trx) {
       // A node that was paused must not wake up and undo what its caller, who gave up, has done since.

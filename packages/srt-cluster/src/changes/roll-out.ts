@@ -1,4 +1,4 @@
-import type { Edit } from "@patchbay/srt-control/placement";
+import type { Deed } from "@patchbay/srt-control/placement";
 import { shareOf } from "../here/shares.ts";
 import { Named, type Node } from "../nodes/node.ts";
 import type { Peers } from "../peers/peers.ts";
@@ -14,12 +14,14 @@ const FOLLOW_MS = 15_000;
 export async function rollOut(
   layout: Pick<Layout, "config" | "placements">,
   nodes: Node[],
-  { routeId, act }: Pick<Edit, "routeId" | "act">,
+  deed: Deed,
   { peers, roster }: { peers: Peers; roster: Roster },
 ): Promise<string[]> {
   async function tell(node: Node): Promise<string[]> {
-    const isOwner = layout.placements.get(routeId ?? "")?.node === node.name;
-    const change = { share: shareOf(layout, node.name), ...(isOwner ? { routeId, act } : {}) };
+    const own = (deed.parts ?? [deed])
+      .filter(({ routeId = "" }) => layout.placements.get(routeId)?.node === node.name)
+      .map(({ routeId, act }) => ({ routeId, act }));
+    const change = { share: shareOf(layout, node.name), ...(deed.parts ? { parts: own } : own[0]) };
     const unanswered = node.state === "up" ? [`${Named(node.name)} has not taken the change yet.`] : [];
     if (!roster.mayAnswer(node)) return unanswered;
     return peers.call(node, "follow", change, { timeoutMs: FOLLOW_MS }).catch(() => unanswered);

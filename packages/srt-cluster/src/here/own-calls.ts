@@ -1,4 +1,4 @@
-import type { Control } from "@patchbay/srt-control";
+import { type Control, freePorts } from "@patchbay/srt-control";
 import type { SrtToolkit } from "@patchbay/srt-toolkit";
 import { type Caller, ToolError } from "@patchbay/tool-registry";
 import type { Calls, Sighting } from "../peers/calls.ts";
@@ -56,6 +56,14 @@ export function ownCalls({
     },
 
     follow: ({ share, ...edit }) => own.follow(share, edit),
+
+    async tryPorts({ spec }) {
+      const { failures, release } = await control.reconciler.reserve(spec);
+      await release();
+      return failures;
+    },
+
+    freePorts: ({ ports }) => freePorts(ports),
 
     async warm({ specs, awaited }) {
       // A move that another node has made meanwhile may have brought one here already.

@@ -1,6 +1,6 @@
 import type { Actor, Alias, Route, RouteSummary } from "@patchbay/srt-control";
-import type { Edit, ListRecordings } from "@patchbay/srt-control/placement";
-import type { RouteSnapshot, RouteSpec } from "@patchbay/srt-engine";
+import type { Deed, ListRecordings } from "@patchbay/srt-control/placement";
+import type { Reservation, RouteSnapshot, RouteSpec } from "@patchbay/srt-engine";
 import type { Caller, ToolOutcome } from "@patchbay/tool-registry";
 import type { PlacementRow } from "../store/tables.ts";
 
@@ -45,7 +45,10 @@ export interface Calls {
     actor?: Actor | undefined;
   }): Promise<Record<string, Sighting>>;
   /** Puts a share on air, and says what is not yet. */
-  follow(change: { share: Share } & Pick<Edit, "routeId" | "act">): Promise<string[]>;
+  follow(change: { share: Share } & Deed): Promise<string[]>;
+  /** Says which of the ports that a running route is about to need cannot be bound. */
+  tryPorts(route: { spec: RouteSpec }): Promise<Reservation["failures"]>;
+  freePorts(among: { ports: number[] }): Promise<number[]>;
   /** Opens routes that are about to arrive, and says which endpoints could not be. */
   warm(routes: {
     specs: RouteSpec[];

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Config, ControlError, InvalidError, type Route } from "@patchbay/srt-control";
+import {
+  assertNone,
+  type Config,
+  ControlError,
+  InvalidError,
+  type Mistake,
+  type Route,
+} from "@patchbay/srt-control";
 import type { Node, Roll } from "../nodes/node.ts";
 import type { Board } from "./board.ts";
 import { mayRun, ranked, takesRoutes } from "./choose.ts";
@@ -14,10 +21,18 @@ export function noNodeFor({ name, nodes }: Route): ControlError {
 
 /** Finds a node for each route that a command made, or that no longer suits its own. */
 export function placeEdited(board: Board, before: Config): void {
+  const mistakes: Mistake[] = [];
   for (const route of board.config.routes.values()) {
     const old = before.routes.get(route.id);
-    if (route !== old) place(board, route, old);
+    try {
+      if (route !== old) place(board, route, old);
+    } catch (error) {
+      if (error instanceof ControlError) error.routeId = route.id;
+      if (!(error instanceof InvalidError)) throw error;
+      mistakes.push(...error.all.map((mistake) => ({ ...mistake, routeId: route.id })));
+    }
   }
+  assertNone(mistakes);
 }
 
 function place(board: Board, route: Route, old: Route | undefined): void {

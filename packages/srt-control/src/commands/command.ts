@@ -42,7 +42,13 @@ export interface Edit {
   act?: Act;
   /** What the act interrupts. What an edit interrupts is worked out from the edit. */
   interrupts?: Interruption | false;
+  /** For a change to several things: the edits that it is made of, each with its own audit row. With none, nothing is stored. */
+  parts?: Edit[];
+  /** Whether the command has mistakes of its own to tell. The checks still run, so that all are told at once. */
+  isWrong?: boolean | undefined;
 }
+
+export const partsOf = <Some extends { parts?: Some[] }>(edit: Some): Some[] => edit.parts ?? [edit];
 
 /** It may be run several times, as after a question, and so has no effect outside the draft. */
 export type Command = (draft: Draft) => Edit;

@@ -68,14 +68,14 @@ export function endpointMistakes(
   return mistakes.map((mistake) => ({ ...mistake, endpointId: id }));
 }
 
-const edited = (endpoint: Endpoint): Endpoint => ({
+export const edited = (endpoint: Endpoint): Endpoint => ({
   ...endpoint,
   version: endpoint.version + 1,
   updatedAt: stamp(),
 });
 
 /** The route with these endpoints. A source that is disabled or gone is no longer its choice. */
-function withEndpoints(route: Route, endpoints: Endpoint[]): Route {
+export function withEndpoints(route: Route, endpoints: Endpoint[]): Route {
   const { choice } = route;
   const isKept = !choice.sourceId || endpoints.some(({ id, enabled }) => enabled && id === choice.sourceId);
   return {

@@ -78,7 +78,12 @@ function retagged(route: Route, old: Route | undefined, own: readonly string[]):
       "The tags that you were limited to are gone, so you can have no route.",
     );
   const refusal = (message: string) =>
-    new InvalidError({ field: "tags", message, hint: `you are limited to ${listed(own)}` });
+    new InvalidError({
+      routeId: route.id,
+      field: "tags",
+      message,
+      hint: `you are limited to ${listed(own)}`,
+    });
   const [was, will] = [old?.tags ?? [], route.tags];
   const added = will.filter((name) => !was.includes(name) && !own.includes(name));
   if (added.length > 0) throw refusal(`can gain only your own tags, and not ${listed(added)}`);

@@ -7,13 +7,10 @@ import {
 } from "@patchbay/srt-engine";
 import { MINUTE } from "@patchbay/wording";
 import { linkType } from "../kinds/kinds.ts";
-import { ControlError } from "../model/control-error.ts";
 import { endpointLabel, type Route } from "../model/route.ts";
 import { liveEndpoint } from "../model/view.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Draft, Interruption } from "./command.ts";
-
-const MOST_ASKED = 10;
 
 const isOnAir = (live: RouteSnapshot | undefined) => live?.status === "processing";
 
@@ -62,11 +59,6 @@ function losses(route: Route, { placed }: Plan): Interruption[] {
   });
 }
 
-function stateWords(live: RouteSnapshot | undefined): string {
-  if (!live) return "stopped";
-  return live.status === "starting" ? "in use" : "on air";
-}
-
 const delayOf = ({ failover: { mode, mergeWindowMs = DEFAULT_MERGE_WINDOW_MS } }: RouteSpec): number =>
   mode === "merge" ? mergeWindowMs : 0;
 
@@ -102,30 +94,4 @@ function closings(
     const effect = `${replacement ? "reconnect" : "close"} its ${endpointLabel(endpoint)}`;
     return [{ route, effect, noticed: Boolean(live && state && isInUse(state, live)) }];
   });
-}
-
-/** Refuses what would interrupt a protected route, and returns what to ask the user about the rest. */
-export function questionAbout(
-  interruptions: Interruption[],
-  { live }: Pick<Draft, "live">,
-): string | undefined {
-  const forbidden = interruptions.find(({ route }) => route.protected);
-  if (forbidden) {
-    throw new ControlError(
-      "protected",
-      `Route ${JSON.stringify(forbidden.route.name)} is protected, and this would ${forbidden.effect}. ` +
-        "Only a person can clear the protection, in the console or with patchbay-srt unprotect.",
-    );
-  }
-  const sentences = interruptions
-    .filter(({ noticed }) => noticed)
-    // The same words whether or not media flows, so that a pause does not make the user answer again.
-    .map(
-      ({ route, effect }) =>
-        `Route ${JSON.stringify(route.name)} is ${stateWords(live(route.id))}. This will ${effect}.`,
-    );
-  if (sentences.length === 0) return undefined;
-  const more =
-    sentences.length > MOST_ASKED ? [`It does the like ${sentences.length - MOST_ASKED} more times.`] : [];
-  return [...sentences.slice(0, MOST_ASKED), ...more, "Go ahead?"].join(" ");
 }

@@ -17,6 +17,8 @@ import { ensureTags } from "./tags.ts";
 
 export interface NewRoute extends Partial<RouteSettings> {
   name: string;
+  /** For a copy, whose command stores the image. */
+  slateImage?: string;
   /** The first is the primary. */
   sources?: NewEndpoint[];
   destinations?: NewEndpoint[];

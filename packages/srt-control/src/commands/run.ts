@@ -3,16 +3,16 @@ import type { Kysely } from "kysely";
 import pLimit from "p-limit";
 import { type Actor, maySee } from "../model/actor.ts";
 import type { Config } from "../model/config.ts";
-import { ControlError } from "../model/control-error.ts";
+import { ControlError, InvalidError } from "../model/control-error.ts";
 import { beyondLimit, configSeenBy } from "../model/sight.ts";
 import type { NetworkOptions } from "../network/network.ts";
 import type { Reconciler } from "../reconcile/reconciler.ts";
 import { saveConfig } from "../store/save.ts";
 import { controlTables } from "../store/tables.ts";
-import type { Change, Command, Draft } from "./command.ts";
+import { type Change, type Command, type Draft, type Interruption, partsOf } from "./command.ts";
 import { fenced } from "./fence.ts";
-import { questionAbout } from "./guard.ts";
 import { type Compose, type Proposal, proposeAlone } from "./proposal.ts";
+import { protectionAgainst, questionAbout } from "./question.ts";
 
 export interface CommandOptions<Schema> extends NetworkOptions {
   db: Kysely<Schema>;
@@ -29,11 +29,23 @@ export interface Request {
   confirm?: ((question: string) => Promise<boolean>) | undefined;
   /** Aborts when the caller has gone. */
   signal?: AbortSignal;
+  /** Runs the checks and tries the ports, but asks nothing and changes nothing. */
+  dryRun?: boolean | undefined;
 }
 
 export interface Applied extends Change {
   /** What is stored but not on air yet, and is being retried. */
   pending: string[];
+  interruptions: Interruption[];
+  /** For a dry run: the protection that would refuse it. Any other refusal rejects, as the command would. */
+  refused?: string | undefined;
+}
+
+/** It ends at a question, or with a change, or with nothing where another change came first. */
+interface Attempt {
+  question?: string;
+  change?: Omit<Applied, "pending">;
+  applying?: Promise<string[]>;
 }
 
 export type Run = (command: Command, request: Request) => Promise<Applied>;
@@ -47,30 +59,36 @@ export function commandRunner<Schema>(options: CommandOptions<Schema>, reconcile
   const { db, audit, placement } = options;
   const oneAtATime = pLimit(1);
 
-  async function attempt(command: Command, request: Request, confirmed: Set<string>) {
-    const { actor, confirm } = request;
+  async function attempt(command: Command, request: Request, confirmed: Set<string>): Promise<Attempt> {
+    const { actor, confirm, dryRun } = request;
     const compose = composing(fenced(command, options), actor);
     const proposal = await (placement?.propose(compose, request) ??
       proposeAlone(compose, { ...options, db: controlTables(db), reconciler }));
-    const { before, after, edit, interruptions } = proposal;
+    const { before, after, edit } = proposal;
+    if (edit.isWrong) throw new InvalidError();
+    const parts = partsOf(edit);
+    const interruptions = [...proposal.interruptions, ...parts.flatMap(({ interrupts }) => interrupts || [])];
     if (interruptions.some(({ route }) => !maySee(actor, route)))
       throw beyondLimit("make a change that reaches beyond them");
-    const question = questionAbout(
-      [...interruptions, ...(edit.interrupts ? [edit.interrupts] : [])],
-      proposal,
-    );
+    const protection = protectionAgainst(interruptions);
+    if (protection && !dryRun) throw protection;
+    const question = !dryRun && questionAbout(interruptions, proposal);
     if (question && confirm && !confirmed.has(question)) return { question };
 
-    const change = { ...edit, actor, before, after };
+    const change = { ...edit, actor, before, after, interruptions, refused: protection?.message };
+    if (parts.length === 0) return { change };
     const held: Reservation[] = [];
     const release = () => Promise.all(held.map((reservation) => reservation.release()));
     try {
       await proposal.prepare(held);
+      if (dryRun) return release().then(() => ({ change }));
       const isStored = await db.transaction().execute(async (trx) => {
         if (!(await saveConfig(controlTables(trx), before, after))) return false;
         await proposal.store?.(controlTables(trx));
-        await edit.store?.(controlTables(trx));
-        if (!edit.isRepeat) await audit?.(trx, change);
+        for (const part of parts) {
+          await part.store?.(controlTables(trx));
+          if (!part.isRepeat) await audit?.(trx, { ...part, actor, before, after });
+        }
         return true;
       });
       if (isStored) return { change, applying: proposal.apply().finally(release) };
@@ -96,7 +114,7 @@ export function commandRunner<Schema>(options: CommandOptions<Schema>, reconcile
   };
 }
 
-function seenByItsActor(change: Change): Change {
+function seenByItsActor<Some extends Change>(change: Some): Some {
   const { actor, before, after } = change;
   return actor.tags
     ? { ...change, before: configSeenBy(actor, before), after: configSeenBy(actor, after) }

@@ -6,33 +6,41 @@ export interface Mistake {
   hint?: string;
   /** For an endpoint's field. */
   endpointId?: string;
+  /** For a route's field, where a change may be to several. */
+  routeId?: string;
 }
 
 export const BLANK = "can't be blank";
 export const INVALID = "is invalid";
 export const TAKEN = "has already been taken";
 
-const MOST_MISTAKES = 50;
+export const MOST_MISTAKES = 50;
 
 /** A refusal whose message is safe to show. It repeats no secret. */
 export class ControlError extends Error {
   readonly code: string;
+  /** The route that it is about, where a change may be to several. */
+  routeId: string | undefined;
 
-  constructor(code: string, message: string) {
+  constructor(code: string, message: string, routeId?: string) {
     super(message);
     this.code = code;
+    this.routeId = routeId;
   }
 }
 
 /** A record is refused, for all these reasons. */
 export class InvalidError extends ControlError {
+  /** As many as are told. */
   readonly mistakes: Mistake[];
+  readonly all: Mistake[];
 
   constructor(...mistakes: Mistake[]) {
     const listed = mistakes.slice(0, MOST_MISTAKES);
     const lines = listed.map(({ field, message, hint }) => `${field} ${message}${hint ? `: ${hint}` : ""}`);
     super("invalid_record", lines.join("\n"));
     this.mistakes = listed;
+    this.all = mistakes;
   }
 }
 

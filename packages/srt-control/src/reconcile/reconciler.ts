@@ -21,6 +21,13 @@ export type Act =
   | { type: "switch"; sourceId: string }
   | { type: "disconnect"; connectionId: string };
 
+/** The route that a change is about and what to do to it, or several such. */
+export interface Deed {
+  routeId?: string;
+  act?: Act;
+  parts?: Deed[];
+}
+
 interface ReconcilerOptions extends NetworkOptions {
   db: Database;
   engine: Engine;
@@ -84,22 +91,27 @@ export class Reconciler {
   }
 
   /** Puts a plan that was just stored on air, and says what is not yet. It never rejects. */
-  async apply(plan: Plan, { routeId = "", act }: { routeId?: string; act?: Act }): Promise<string[]> {
+  async apply(plan: Plan, deed: Deed): Promise<string[]> {
     const before = this.#plan;
     if (plan.config.revision >= before.config.revision) this.#plan = plan;
-    if (act) this.#acts.set(routeId, [...(this.#acts.get(routeId) ?? []), { ...act }]);
-    const changed = new Set(
-      [routeId, ...plan.specs.keys()].filter(
-        (id) => id === routeId || comparable(before.specs.get(id)) !== comparable(plan.specs.get(id)),
+    const deeds = (deed.parts ?? [deed]).map(({ routeId = "", act }) => ({ routeId, act }));
+    for (const { routeId, act } of deeds)
+      if (act) this.#acts.set(routeId, [...(this.#acts.get(routeId) ?? []), { ...act }]);
+    const changed = new Set([
+      ...deeds.map(({ routeId }) => routeId),
+      ...[...plan.specs.keys()].filter(
+        (id) => comparable(before.specs.get(id)) !== comparable(plan.specs.get(id)),
       ),
-    );
+    ]);
     const behind = new Set([...this.#differing(), ...this.#turns.keys()]);
     // What has left the plan is closed now too: another node may be about to open it.
     const due = [...behind].filter((id) => changed.has(id) || !plan.specs.has(id));
     const done = await Promise.all(due.map((id) => this.#sync(id)));
     if (done.includes(false)) return ["The engine has not taken the change yet."];
 
-    const opensAll = act?.type === "start" || act?.type === "reopen";
+    const opened = new Set(
+      deeds.flatMap(({ routeId, act }) => (act?.type === "start" || act?.type === "reopen" ? routeId : [])),
+    );
     const endpoints = [...changed].flatMap(
       (id) => (plan.specs.has(id) && plan.config.routes.get(id)?.endpoints) || [],
     );
@@ -107,8 +119,11 @@ export class Reconciler {
       const { state, problem } = liveEndpoint(this.snapshot(endpoint.routeId), endpoint.id) ?? {};
       const reason = state === "failed" ? problem?.message : whyLeftOut(endpoint, plan);
       const [was, is] = [before, plan].map(({ placed }) => JSON.stringify(placed.get(endpoint.id)?.spec));
-      return reason && (opensAll || was !== is)
-        ? [`The ${endpointLabel(endpoint)} could not be opened: ${reason}`]
+      const whose = deed.parts
+        ? ` of route ${JSON.stringify(plan.config.routes.get(endpoint.routeId)?.name)}`
+        : "";
+      return reason && (opened.has(endpoint.routeId) || was !== is)
+        ? [`The ${endpointLabel(endpoint)}${whose} could not be opened: ${reason}`]
         : [];
     });
     return failures.length > MOST_TOLD

@@ -21,7 +21,7 @@ test("the tool list is small, truthful about writes, and the source of the refer
       .filter((name) => !/^(get|list)_/.test(name))
       .sort(),
   ).toEqual([
-    ...["disconnect_caller", "restart_route", "start_route", "start_test_signal"],
+    ...["control_routes", "disconnect_caller", "restart_route", "start_route", "start_test_signal"],
     ...["stop_route", "stop_test_signal", "switch_route_source", "test_source"],
   ]);
 

@@ -9,4 +9,4 @@ export const DEFAULT_TOOLSETS = [
   "observability",
 ] as const;
 
-export type Toolset = (typeof DEFAULT_TOOLSETS)[number] | "operations" | "recordings" | "cluster";
+export type Toolset = (typeof DEFAULT_TOOLSETS)[number] | "operations" | "bulk" | "recordings" | "cluster";

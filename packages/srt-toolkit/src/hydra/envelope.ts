@@ -23,7 +23,7 @@ function contractMessage(field: string, { kind, message }: Issue): string | unde
 }
 
 /** A record's fields are named without the argument that holds the record. */
-function mistakeOf(
+export function mistakeOf(
   issue: Issue,
   path = typeof issue.path[1] === "string" ? issue.path.slice(1) : issue.path,
 ): Mistake {

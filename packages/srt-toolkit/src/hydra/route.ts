@@ -66,7 +66,7 @@ const tidyNodes = (names: string[]) => [
   ...new Set(names.flatMap((name) => name.toLowerCase().match(/[^\s,]+/g) ?? [])),
 ];
 
-function settingsOf(given: FlatRoute, stored?: RouteSettings): RouteSettings {
+export function settingsOf(given: FlatRoute, stored?: RouteSettings): RouteSettings {
   const {
     name,
     enabled,

@@ -1,6 +1,7 @@
 import type { Control } from "@patchbay/srt-control";
 import type { History } from "@patchbay/srt-history";
 import type { Tool, ToolContext } from "@patchbay/tool-registry";
+import { bulkTools } from "../bulk/tools.ts";
 import { fencedTools } from "../define/fence.ts";
 import { asToolError } from "../hydra/envelope.ts";
 import { connectInfoTool } from "./connect.ts";
@@ -58,6 +59,7 @@ function allTools(parts: Parts): Tool[] {
     ...probeTools(control, history),
     ...healthTools(parts),
     connectInfoTool(control, history),
+    ...bulkTools(control),
     thumbnailTool(control),
     ...connectionTools(control),
     ...testSignalTools(control),
