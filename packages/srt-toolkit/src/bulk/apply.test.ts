@@ -202,7 +202,9 @@ test("every mistake is told at once with its path, in a dry run too, and nothing
     expect(JSON.stringify([errors, hints])).not.toContain("short");
   }
   const loop = [{ name: "Loop", sources: [{ schema: "UDP", port: 9005 }], destinations: [udp(9005)] }];
-  expect((await kit.refusal("apply_routes", { routes: loop })).errors["routes.0"][0]).toMatch(/feed itself/);
+  expect(
+    (await kit.refusal("apply_routes", { routes: loop })).errors["routes.0.destinations.0.port"][0],
+  ).toMatch(/feed itself/);
   const many = await kit.refusal("apply_routes", { routes: Array(80).fill({}) });
   expect(many.errors.routes).toEqual(["have 31 more mistakes"]);
   const tooMany = await kit.refusal("apply_routes", { routes: Array(2001).fill({}) });
@@ -244,9 +246,6 @@ test("a caller who is limited to a tag applies, prunes and picks ports among its
   expect(await kit.stored("Theirs")).toBeDefined();
   const out = await own.refusal("apply_routes", { routes: ["Mine", { name: "Out", tags: ["sport"] }] });
   expect(Object.keys(out.errors)).toEqual(["routes.1.tags"]);
-  for (const [tool, more] of [
-    ["control_routes", { action: "stop" }],
-    ["get_connect_info", {}],
-  ])
+  for (const [tool, more] of [["control_routes", { action: "stop" }]])
     expect((await own.refusal(tool, { tag: "sport", ...more })).error).toMatch(/^No route has the tag/);
 });

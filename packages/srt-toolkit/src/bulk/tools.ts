@@ -4,7 +4,7 @@ import { Type } from "@sinclair/typebox";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, Label, oneOf, optional } from "../define/fields.ts";
 import { type RawRecord, tidy } from "../define/raw-input.ts";
-import { applyRoutes, MOST_LISTED } from "./apply.ts";
+import { applyRoutes, MOST_LISTED, type Runner } from "./apply.ts";
 import { cloneRoute } from "./clone.ts";
 import { controlRoutes } from "./control-routes.ts";
 import { DENSE_BYTES, firstThatFit, fitted } from "./fit.ts";
@@ -35,38 +35,43 @@ function tidyApply({ prune, ports, routes, ...args }: RawRecord): RawRecord {
   };
 }
 
+/** It needs no running gateway. */
+export function applyTool(runner: Runner): Tool {
+  return defineSrtTool({
+    name: "apply_routes",
+    toolset: "bulk",
+    description:
+      'Create or change many routes, all or none. Routes match by name; endpoints by name, else address, else order. What is left out stays; a record\'s clear list resets fields. "auto" as localport, passphrase, streamid or RTMP path is generated once, then kept. localport "shared" is one free port for all, with a streamid each. Example: {"tag":"final","defaults":{"sources":[{"name":"Main","url":"srt://0.0.0.0:shared?passphrase=auto"}]},"routes":[{"name":"Cam 1"},{"name":"Cam 2"}]}. Then control_routes and get_connect_info by tag.',
+    access: "admin",
+    effects: { destructive: true, idempotent: true, network: true },
+    input: {
+      routes: Type.Array(AnyRoute, {
+        description: `Each as for create_route. At most ${MOST_LISTED.routes}.`,
+      }),
+      defaults: optional(AnyRoute, "Fields and endpoint lists for each route that gives none."),
+      tag: optional(Label, "Each route gets it. Routes without it are never changed or pruned."),
+      replace: optional(Type.Boolean(), "Reset fields that are left out, secrets too."),
+      prune: optional(
+        oneOf("endpoints", "all"),
+        "Delete the listed routes' unlisted endpoints. all: also every unlisted route; do a dry run first.",
+      ),
+      start: optional(Type.Boolean(), "Start the routes that it creates."),
+      ports: PORTS,
+      dry_run: DRY_RUN,
+      full: optional(Type.Boolean(), "For programs: never shorten the result."),
+    },
+    prepare: (args) => tidy(args, tidyApply),
+    async handler({ full, ...args }, context) {
+      const result = await applyRoutes(runner, args, requestOf(context));
+      return full ? result : fitted(result);
+    },
+  });
+}
+
 /** The tools that work on many routes at once. */
 export function bulkTools(control: Control): Tool[] {
   return [
-    defineSrtTool({
-      name: "apply_routes",
-      toolset: "bulk",
-      description:
-        'Create or change many routes, all or none. Routes match by name; endpoints by name, else address, else order. What is left out stays; a record\'s clear list resets fields. "auto" as localport, passphrase, streamid or RTMP path is generated once, then kept. localport "shared" is one free port for all, with a streamid each. Example: {"tag":"final","defaults":{"sources":[{"name":"Main","url":"srt://0.0.0.0:shared?passphrase=auto"}]},"routes":[{"name":"Cam 1"},{"name":"Cam 2"}]}. Then control_routes and get_connect_info by tag.',
-      access: "admin",
-      effects: { destructive: true, idempotent: true, network: true },
-      input: {
-        routes: Type.Array(AnyRoute, {
-          description: `Each as for create_route. At most ${MOST_LISTED.routes}.`,
-        }),
-        defaults: optional(AnyRoute, "Fields and endpoint lists for each route that gives none."),
-        tag: optional(Label, "Each route gets it. Routes without it are never changed or pruned."),
-        replace: optional(Type.Boolean(), "Reset fields that are left out, secrets too."),
-        prune: optional(
-          oneOf("endpoints", "all"),
-          "Delete the listed routes' unlisted endpoints. all: also every unlisted route; do a dry run first.",
-        ),
-        start: optional(Type.Boolean(), "Start the routes that it creates."),
-        ports: PORTS,
-        dry_run: DRY_RUN,
-        full: optional(Type.Boolean(), "For programs: never shorten the result."),
-      },
-      prepare: (args) => tidy(args, tidyApply),
-      async handler({ full, ...args }, context) {
-        const result = await applyRoutes(control, args, requestOf(context));
-        return full ? result : fitted(result);
-      },
-    }),
+    applyTool(control),
     defineSrtTool({
       name: "clone_route",
       toolset: "bulk",
