@@ -104,6 +104,7 @@ export function chartOptions({
         ...axis,
         min: 0,
         suggestedMax: least,
+        grace: "5%",
         ticks: { color, maxTicksLimit: 5, callback: (value) => format(Number(value)) },
       },
     },

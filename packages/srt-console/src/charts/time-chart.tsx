@@ -25,7 +25,13 @@ interface Props {
 export function TimeChart({ title, lines, format, least, analytics, span, zoom, ids, nameOf }: Props) {
   const chart = useRef<Chart<"line">>(null);
   const palette = PALETTES[useComputedColorScheme()];
-  const datasets = [...lines].map(([id, data]) => {
+  const { bucket_ms, to } = analytics.meta;
+  const datasets = [...lines].map(([id, points]) => {
+    // An average belongs in the middle of its time, or a dip would come before its outage.
+    const data = points.map(({ x, y }) => ({
+      x: Math.min(x + bucket_ms / 2, Math.max(x, Date.parse(to))),
+      y,
+    }));
     const color = palette.lines[ids.indexOf(id) % palette.lines.length] ?? palette.text;
     const isInput = id === INPUT;
     // Outputs mostly equal the input, so it is drawn as an area behind them.

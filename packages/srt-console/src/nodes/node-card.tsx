@@ -45,7 +45,7 @@ export function NodeCard({ node, routes, hasOthers, lost }: Props) {
             </Group>
             {member && (hasOthers || member.draining) && <NodeActions node={member} />}
           </Group>
-          <Text size="xs" c="dimmed">
+          <Text size="xs" c="dimmed" mt={4}>
             {about.filter(Boolean).join(" · ")}
           </Text>
         </div>

@@ -49,7 +49,9 @@ export function Readings({ node }: { node: Machine }) {
         ))}
       </SimpleGrid>
       <Text size="sm" c="dimmed" className="figures">
-        Network {bitrate((bytesIn ?? 0) * 8)} in, {bitrate((bytesOut ?? 0) * 8)} out · Load {la}
+        Network {bitrate((bytesIn ?? 0) * 8)} in, {bitrate((bytesOut ?? 0) * 8)} out
+        <br />
+        Load {la}
       </Text>
     </>
   );

@@ -14,6 +14,7 @@ export function PeriodPicker({ period, presets, isUnreadable, choose }: PeriodCh
       <SegmentedControl
         aria-label="Period"
         size="xs"
+        styles={{ label: { paddingInline: 10 } }}
         data={presets.map((value) => ({ value, label: PRESETS[value].label }))}
         value={isSpan(period) ? "" : period}
         onChange={(value) => choose(value as Preset)}
@@ -32,7 +33,9 @@ export function PeriodPicker({ period, presets, isUnreadable, choose }: PeriodCh
             variant={isSpan(period) ? "light" : "default"}
             size="xs"
             leftSection={<CalendarClock size={14} />}
-            styles={{ label: { whiteSpace: "normal", lineHeight: 1.2 } }}
+            h="auto"
+            py={8}
+            styles={{ label: { whiteSpace: "normal" } }}
             onClick={toggle}
           >
             {isSpan(period) ? describeSpan(period) : "Choose times"}

@@ -1,4 +1,4 @@
-import { dateTime } from "../format.ts";
+import { clockTime, dateTime } from "../format.ts";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -54,7 +54,10 @@ export function rangeArgs(period: Period): { window?: string; from?: string; to?
   return "window" in preset ? { window: preset.window } : { from: iso(Date.now() - preset.ms) };
 }
 
-export const describeSpan = ({ from, to }: Span) => `${dateTime(from)} to ${dateTime(to)}`;
+export function describeSpan({ from, to }: Span): string {
+  const isOneDay = new Date(from).toDateString() === new Date(to).toDateString();
+  return `${dateTime(from)} to ${isOneDay ? clockTime(to) : dateTime(to)}`;
+}
 
 /** How often to ask again. What is long or over changes slowly, and costs more to read. */
 export function refreshMs(period: Period, usual: number): number {

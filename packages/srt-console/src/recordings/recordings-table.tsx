@@ -40,7 +40,7 @@ const COLUMNS = {
     </>
   ),
   Size: ({ bytes }: Recording) => size(bytes),
-  "Kept until": ({ delete_at }: Recording) => (delete_at ? dayAndMinute(delete_at) : "No date"),
+  "Kept until": ({ delete_at }: Recording) => (delete_at ? dayAndMinute(delete_at) : "No end date"),
 };
 
 function DownloadLink({ url, route, started_at }: Recording) {
