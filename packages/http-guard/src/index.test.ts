@@ -9,6 +9,7 @@ test("exports", () => {
       "bearerToken",
       "clientAddress",
       "hostGuard",
+      "ipv6Network",
       "isLoopback",
       "isWildcard",
       "jsonBody",

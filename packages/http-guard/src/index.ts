@@ -8,7 +8,7 @@ export {
   type Verified,
   type Verify,
 } from "./bearer-guard.ts";
-export { type ClientAddress, clientAddress } from "./client-address.ts";
+export { type ClientAddress, clientAddress, ipv6Network } from "./client-address.ts";
 export type { HostGuardOptions } from "./host-check.ts";
 export { hostGuard } from "./host-guard.ts";
 export { type JsonBodyEnv, jsonBody } from "./json-body.ts";

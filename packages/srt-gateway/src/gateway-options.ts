@@ -10,6 +10,8 @@ export interface GatewayOptions extends DataOptions {
   allowedHosts?: readonly string[];
   /** The addresses or ranges of the proxies whose `X-Forwarded-For` is believed. */
   trustedProxies?: readonly string[];
+  /** Makes the gateway its own OAuth server. Its public URL is the first https:// one in `allowedHosts`. */
+  signIn?: boolean;
   /** The address for listeners that name none. */
   mediaBind?: string;
   /** The TCP port of the RTMP sources that are pushed to. Defaults to 1935. */

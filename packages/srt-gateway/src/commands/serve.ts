@@ -22,6 +22,7 @@ import {
 interface ServeFlags extends AddressFlags, DataFlags {
   allowedHosts?: string[];
   trustedProxy?: string[];
+  signIn?: boolean;
   publicHost?: string;
   node?: string;
   nodeUrl?: string;
@@ -51,6 +52,7 @@ export function addServeCommand(program: Command): void {
         "the addresses or ranges of proxies whose X-Forwarded-For is believed, with commas",
       ).argParser((addresses, earlier: string[] = []) => [...earlier, addresses]),
     )
+    .option("--sign-in", "let assistants connect by URL alone, with OAuth (env: PATCHBAY_SIGN_IN)")
     .addOption(dataDirOption())
     .addOption(recordingsDirOption())
     .addOption(mediaBindOption())
@@ -98,6 +100,14 @@ export function addServeCommand(program: Command): void {
     });
 }
 
+/** Commander would take any value for yes, "false" too. */
+function isSwitchedOn(variable: string): boolean {
+  const value = process.env[variable]?.trim() ?? "";
+  if (/^(true|1|yes|on)$/i.test(value)) return true;
+  if (/^(false|0|no|off|)$/i.test(value)) return false;
+  throw new Error(`${variable} must be true or false.`);
+}
+
 function settingsOf(flags: ServeFlags): Settings {
   const { host, port, allowedHosts, mediaBind, publicHost, logLevel, demo = false } = flags;
   const { folder, database, recordings } = pathsOf(flags);
@@ -107,6 +117,7 @@ function settingsOf(flags: ServeFlags): Settings {
     port,
     allowedHosts,
     trustedProxies: flags.trustedProxy,
+    signIn: flags.signIn ?? isSwitchedOn("PATCHBAY_SIGN_IN"),
     mediaBind,
     rtmpPort: flags.rtmpPort,
     publicHost,

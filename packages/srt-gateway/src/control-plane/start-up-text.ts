@@ -30,6 +30,7 @@ export function runningText(gateway: ControlPlane, options: GatewayOptions): str
     `  Media    listeners bind ${mediaBind}${reach}`,
     `  Data     ${gateway.databaseName}`,
   ];
+  if (gateway.signInUrl) lines.push(`  Sign-in  paste ${mcpUrl(gateway.signInUrl)} into an assistant`);
   if (gateway.node)
     lines.push(`  Node     ${gateway.node.name}, which the other nodes call at ${gateway.node.url}`);
   if (options.webhookUrl) lines.push(`  Alerts   go to the webhook, signed with ${signedWith}`);

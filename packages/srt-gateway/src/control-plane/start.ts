@@ -22,6 +22,7 @@ import { startMetrics } from "../metrics/metrics.ts";
 import { createPeople } from "../people/people.ts";
 import { Refusals } from "../people/refusals.ts";
 import { noteWithheld, notingRefusedCalls } from "../people/refused-calls.ts";
+import { publicUrlOf } from "../sign-in/public-url.ts";
 import { type DataPaths, dataPaths, rememberUrl } from "../storage/data-folder.ts";
 import { locate } from "../storage/location.ts";
 import { secretInFile } from "../storage/shared-secret.ts";
@@ -34,6 +35,8 @@ export interface ControlPlane {
   /** Where clients reach it, with no path. */
   url: string;
   port: number;
+  /** With `signIn`: where people sign assistants in, with no path. */
+  signInUrl: string | undefined;
   paths: DataPaths;
   /** The file, or the server with no user and no password. */
   databaseName: string;
@@ -105,6 +108,7 @@ export async function startControlPlane(
   const listener = await takePort(host, options.port ?? DEFAULT_PORT);
   onStop(listener.close);
   const url = clientUrl(host, listener.port, allowedHosts);
+  const publicUrl = options.signIn ? publicUrlOf({ host, allowedHosts, url }) : undefined;
 
   const network = {
     mediaBind,
@@ -166,6 +170,10 @@ export async function startControlPlane(
   const people = createPeople(users, { user: username, password: password.secret });
   const logins = createLogins(db, people);
   await logins.endOutdated().catch((err) => logger.warn({ err }, "Could not check for outdated logins"));
+  const signInParts = { storage, toolkit, mcp, people, door, logger };
+  const signIn =
+    publicUrl && (await import("../sign-in/sign-in.ts")).startSignIn({ ...signInParts, publicUrl });
+  onStop(() => signIn?.stop());
   const app = createApp({
     db,
     host,
@@ -182,6 +190,7 @@ export async function startControlPlane(
     conditions,
     logger,
     questions: member?.questions,
+    signIn: signIn?.routes,
   });
   listener.serve(getRequestListener(member?.inFrontOf(app.fetch) ?? app.fetch), (err) =>
     logger.error({ err }, "Could not accept a connection"),
@@ -192,6 +201,7 @@ export async function startControlPlane(
   return {
     url,
     port: listener.port,
+    signInUrl: publicUrl?.issuer,
     paths,
     databaseName: storage.name,
     node: node && { name: node.name, url: node.url },

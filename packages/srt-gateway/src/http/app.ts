@@ -17,6 +17,8 @@ interface AppParts extends ApiParts {
   mcp: McpHandler;
   metrics: Metrics;
   conditions(): Condition[];
+  /** The routes of `--sign-in`, which also take over `/mcp`. */
+  signIn?: Hono<BearerEnv> | undefined;
 }
 
 /** Every HTTP route of the gateway, and the guard in front of each. */
@@ -34,7 +36,9 @@ export function createApp(parts: AppParts): Hono<BearerEnv> {
   // A signed link is its own credential, and may be embedded in another site.
   app.route("/play", playbackRoutes(parts.toolkit.control));
   app.route("/recordings", downloadRoutes(parts.toolkit.control));
-  app.use(hostGuard({ host, allowedHosts }), noOAuth());
+  app.use(hostGuard({ host, allowedHosts }));
+  if (parts.signIn) app.route("/", parts.signIn);
+  else app.use(noOAuth());
 
   app.all("/mcp", needsToken, (c) => mcp.fetch(c.req.raw, { caller: c.var.caller, signal: c.var.revoked }));
   app.get("/metrics", needsToken, (c) => metrics.scrape(c.var.caller));

@@ -77,7 +77,8 @@ export async function prepareRestored({ file, candidate, replaced, actor }: Rest
   assertIntact(candidate);
   return withStorage(candidate, async ({ db, tokens, users }) => {
     const revoked = collectRevoked(replaced);
-    for (const { id } of await tokens.list()) if (revoked.has(id)) await tokens.revoke(id);
+    // An OAuth grant would bring back refresh tokens that have been spent since.
+    for (const { id, client } of await tokens.list()) if (revoked.has(id) || client) await tokens.revoke(id);
     for (const { id } of await users.list()) if (revoked.has(id)) await users.remove(id);
     // Whoever has logged out since the backup must stay out.
     await db.deleteFrom("logins").execute();

@@ -5,6 +5,7 @@ import { openTokenStore } from "@patchbay/tokens";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { Kysely, sql } from "kysely";
 import { type GatewayTables, MIGRATION_TABLE, MIGRATIONS } from "./migrations.ts";
+import { SIGN_IN_MIGRATIONS } from "./sign-in-table.ts";
 
 type Database = Kysely<GatewayTables>;
 
@@ -16,6 +17,7 @@ export async function migrateTables(db: Database, { lenient = false } = {}): Pro
     if (!(lenient && error instanceof DatabaseError)) throw error;
   });
   (await openTokenStore({ db })).close();
+  await migrate(db, { table: "sign_in_migration", migrations: SIGN_IN_MIGRATIONS });
 }
 
 export interface Schema {
