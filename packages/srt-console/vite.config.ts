@@ -8,7 +8,6 @@ export default defineConfig({
     // The content security policy admits fonts as files only.
     assetsInlineLimit: 0,
     rolldownOptions: { input: ["index.html", "play.html"] },
-    // Only the player is loaded later, since a page that stays open through an upgrade may ask for a part that is gone.
     chunkSizeWarningLimit: 1000,
     license: { fileName: "THIRD-PARTY-LICENSES.md" },
   },

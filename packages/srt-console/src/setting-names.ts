@@ -39,6 +39,7 @@ const NAMES: Record<string, string> = {
   streamid: "Stream id",
   tos: "IP TOS byte",
   ttl: "TTL",
+  via: "As part of",
   watch_picture: "Watch the picture",
 };
 

@@ -13,11 +13,19 @@ const OPAQUE = /(^|_)(ids?|sha256|digest)$|^truncated$/;
 /** The report's own list of what was set, which has the tools' field names. */
 const FIELD_LIST = /^((?:[^"]|"(?:[^"\\]|\\.)*")*?) \([\w.]+: .*$/s;
 
+/** The tools that change many routes at once. */
+const VIAS: Record<string, string> = {
+  apply_routes: "a set of routes",
+  control_routes: "a start or stop of many",
+  clone_route: "a clone",
+};
+
 function valueText(key: string, value: unknown): string {
   if (value === null || value === "") return "cleared";
   if (value === "[REDACTED]") return "hidden";
   if (typeof value === "boolean") return value ? "on" : "off";
   if (key === "backup_mode") return FAILOVER_NAMES[String(value)] ?? String(value);
+  if (key === "via") return VIAS[String(value)] ?? words(String(value));
   if (key === "position") return String(Number(value) + 1);
   if (key === "peer") return plainWords(String(value));
   if (!Array.isArray(value)) return String(value);

@@ -31,7 +31,9 @@ export const RouteCard = memo(({ route, nameParts, lost }: Props) => {
         </Group>
         <Group gap="xs" wrap="nowrap" justify="space-between">
           <Text size="sm" c="dimmed" truncate>
-            {capitalised(plainWords(route.active_source ?? "no source"))}
+            {route.test_signal
+              ? "Bars and tone"
+              : capitalised(plainWords(route.active_source ?? "no source"))}
           </Text>
           <Rate route={route} lost={lost} />
         </Group>
@@ -94,7 +96,7 @@ function WorstFinding({ route }: Pick<Props, "route">) {
     <Text component="div" size="xs">
       <FindingLine severity={worst.severity}>
         {findingTitle(worst)}
-        {others.length > 0 && <b> +{others.length} more</b>}
+        {others.length > 0 && <b> +{others.length}&nbsp;more</b>}
       </FindingLine>
     </Text>
   );

@@ -1,4 +1,4 @@
-import { Button, Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import { Download } from "lucide-react";
 import { capitalised, dateTime, dayAndMinute, duration, size } from "../format.ts";
 import { Status } from "../health/status.tsx";
@@ -35,9 +35,9 @@ const COLUMNS = {
   Route: (recording: Recording) => <Origin {...recording} />,
   Started: ({ started_at }: Recording) => dateTime(started_at),
   Length: ({ duration_s, growing }: Recording) => (
-    <>
+    <Group gap="0 8px">
       {duration(duration_s)} {growing && <Status label="Recording" tone="good" />}
-    </>
+    </Group>
   ),
   Size: ({ bytes }: Recording) => size(bytes),
   "Kept until": ({ delete_at }: Recording) => (delete_at ? dayAndMinute(delete_at) : "No end date"),

@@ -18,8 +18,9 @@ export interface RouteProps {
 
 export function RouteSummary({ route, health, lost }: RouteProps) {
   const isRunning = !lost && health.status !== "stopped";
+  const source = health.active_source_id && endpointNames(route)(health.active_source_id);
   const facts = {
-    "Active source": !lost && health.active_source_id && endpointNames(route)(health.active_source_id),
+    "Active source": !lost && (health.test_signal ? "Test signal" : source),
     Bitrate: !lost && isOnAir(health) && bitrate(health.bitrate_bps),
     Started: isRunning && route.started_at && dateTime(route.started_at),
     "Last switch": route.last_switch_at && dateTime(route.last_switch_at),

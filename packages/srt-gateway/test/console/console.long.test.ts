@@ -9,3 +9,6 @@ import "./scenarios/plain-http.ts";
 import "./scenarios/on-air.ts";
 import "./scenarios/overview.ts";
 import "./scenarios/playback.ts";
+import "./scenarios/operate.ts";
+import "./scenarios/history.ts";
+import "./scenarios/nodes.ts";
