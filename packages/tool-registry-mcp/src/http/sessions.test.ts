@@ -114,3 +114,31 @@ test("an initialize that is refused leaves no session", async () => {
 test.each([{ max: 0 }, { idleMs: Number.POSITIVE_INFINITY }])("the limit %j is refused", async (sessions) => {
   await expect(startHttp({ sessions })).rejects.toThrow("must be");
 });
+
+test("a session that has served calls still refuses a wrong version, type or message", async () => {
+  const session = await openSession((await startHttp()).url);
+  const ping = { id: 1, method: "ping" };
+  for (const [message, headers, status] of [
+    [ping, { "mcp-protocol-version": "1999-01-01" }, 400],
+    [ping, { "content-type": "text/plain" }, 415],
+    [{ ...ping, jsonrpc: "1.0" }, {}, 400],
+  ]) {
+    expect([await session.ping(), await session.ping()]).toEqual([200, 200]);
+    expect((await session.post(message, headers)).status).toBe(status);
+    expect((await session.post(message, headers)).status).toBe(status);
+  }
+});
+
+test("a slow call in a session is kept alive, and one that is ready has a length", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const waiting = waitingTool();
+  const session = await openSession((await startHttp({ tools: [waiting.tool] })).url);
+  await session.ping();
+  expect((await session.post({ id: 2, method: "ping" })).headers["content-length"]).toMatch(/^\d+$/);
+
+  const slow = await session.post(CALL_WAIT);
+  vi.advanceTimersByTime(15_000);
+  waiting.release();
+  expect(await slow.text).toMatch(/^: keepalive\n\nevent: message\ndata: .*released.*\n\n$/);
+});
