@@ -5,8 +5,9 @@ import { type Endpoint, endpointLabel } from "../model/route.ts";
 import { capitalised, placeOf, UNSEEN } from "../model/sight.ts";
 import { aimsAt } from "./claims.ts";
 import { blameFor, findLoop } from "./loops.ts";
-import { groupBy, type Placed, type Plan } from "./plan.ts";
+import type { Placed, Plan } from "./plan.ts";
 import { blocks, checkStarts, clashMistake } from "./ports.ts";
+import { rivalFinder } from "./rivals.ts";
 import { otherStreamIds } from "./sharing.ts";
 import { describeTwin, twinsOf } from "./twins.ts";
 
@@ -66,8 +67,7 @@ function isAhead(edited: Placed[]) {
 }
 
 function portMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor | undefined): Mistake[] {
-  const byPort = groupBy(after.placed.values(), ({ claim }) => claim?.port);
-  const neighbours = (one: Placed) => (one.claim && byPort.get(one.claim.port)) ?? [];
+  const findRival = rivalFinder(after);
   const ahead = isAhead(edited);
   const mistakes = edited.flatMap((one): Mistake[] => {
     const endpointId = one.endpoint.id;
@@ -75,10 +75,10 @@ function portMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor
       return [
         { endpointId, field: "localPort", message: "must differ from port when the peer is this machine" },
       ];
-    const holder = neighbours(one).find((other) => ahead(other, one) && blocks(other, one, before));
+    const holder = findRival(one, (other) => ahead(other, one) && blocks(other, one, before));
     return holder ? [{ ...clashMistake(one, holder, reader), endpointId }] : [];
   });
-  if (mistakes.length === 0) checkStarts(before, after, neighbours, reader);
+  if (mistakes.length === 0) checkStarts(before, after, findRival, reader);
   return mistakes;
 }
 
@@ -91,7 +91,8 @@ function twinMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor
   const why = (twin: Placed) =>
     `${describeTwin(twin, reader)}, and two outputs ${twin.streamKey ? "cannot share a stream key" : "would double every datagram"}`;
 
-  for (const route of after.config.routes.values()) {
+  // Of two that start together, the newer is blamed.
+  for (const route of [...after.config.routes.values()].reverse()) {
     if (!route.wanted.running || before.specs.has(route.id)) continue;
     for (const endpoint of route.endpoints) {
       const twin = twinsOf(endpoint.id, after).find((other) => other.route !== route);
@@ -99,6 +100,7 @@ function twinMistakes(edited: Placed[], before: Plan, after: Plan, reader: Actor
         throw new ControlError(
           "duplicate_output",
           `Its ${endpointLabel(endpoint)} cannot be opened: ${why(twin)}. Stop that route, or change or disable one of the two.`,
+          route.id,
         );
     }
   }

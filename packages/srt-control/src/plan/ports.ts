@@ -4,6 +4,7 @@ import { endpointLabel } from "../model/route.ts";
 import { placeOf } from "../model/sight.ts";
 import { claimsClash } from "./claims.ts";
 import type { Placed, Plan } from "./plan.ts";
+import type { FindRival } from "./rivals.ts";
 import { listenerOf, whyNotShared } from "./sharing.ts";
 
 export const PORT_IN_USE = "bind target is already in use";
@@ -53,12 +54,13 @@ export function clashMistake(one: Placed, holder: Placed, reader: Actor | undefi
 export function checkStarts(
   before: Plan,
   after: Plan,
-  neighbours: (one: Placed) => Placed[],
+  findRival: FindRival,
   reader: Actor | undefined,
 ): void {
   for (const one of after.placed.values()) {
     if (!isOpen(one) || before.specs.has(one.route.id) || !listenerOf(one)) continue;
-    const holder = neighbours(one).find(
+    const holder = findRival(
+      one,
       (other) => isOpen(other) && couldShare(one, other) && claimsClash(one, other),
     );
     if (!holder) continue;
@@ -67,6 +69,7 @@ export function checkStarts(
     throw new ControlError(
       "port_settings_differ",
       `Its ${endpointLabel(one.endpoint)} cannot share port ${one.claim?.port} with ${placeOf(holder, reader)} until both have the same ${setting}.`,
+      one.route.id,
     );
   }
 }

@@ -29,7 +29,8 @@ export function reachedBy<Link extends Resolved>({ spec }: Resolved, aimedAt: Li
 }
 
 /** A listener can get another's callers only if that one's id has all of these. A plain id is in no other. */
-const partsOf = (streamId = "") => (streamId.startsWith("#!::") ? streamId.slice(4).split(",") : [streamId]);
+export const partsOf = (streamId = "") =>
+  streamId.startsWith("#!::") ? streamId.slice(4).split(",") : [streamId];
 
 const indexes = new WeakMap<object, Map<string, string[]>>();
 

@@ -86,6 +86,7 @@ test("routes and their health are resources, and the prompts name real tools", a
   const tools = names(await client.listTools());
   for (const [name, args] of [
     ["set_up_feed", { name: "Studio" }],
+    ["set_up_production", { tag: "Studio" }],
     ["troubleshoot_feed", { route: "Studio" }],
   ]) {
     const { text } = (await client.getPrompt({ name, arguments: args })).messages[0].content;

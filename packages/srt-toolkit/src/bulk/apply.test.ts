@@ -246,6 +246,9 @@ test("a caller who is limited to a tag applies, prunes and picks ports among its
   expect(await kit.stored("Theirs")).toBeDefined();
   const out = await own.refusal("apply_routes", { routes: ["Mine", { name: "Out", tags: ["sport"] }] });
   expect(Object.keys(out.errors)).toEqual(["routes.1.tags"]);
-  for (const [tool, more] of [["control_routes", { action: "stop" }]])
+  for (const [tool, more] of [
+    ["control_routes", { action: "stop" }],
+    ["get_connect_info", {}],
+  ])
     expect((await own.refusal(tool, { tag: "sport", ...more })).error).toMatch(/^No route has the tag/);
 });

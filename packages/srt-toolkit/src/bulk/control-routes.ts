@@ -14,7 +14,7 @@ import {
   type Route,
   type RouteView,
 } from "@patchbay/srt-control";
-import { folded, hasTag } from "../define/names.ts";
+import { folded, hasTag, noSuchTag } from "../define/names.ts";
 
 const ACTIONS = {
   start: { command: commands.startRoute, done: "started" },
@@ -38,10 +38,6 @@ export interface RouteResult {
   reason?: string;
   /** What could not be opened, and is being retried. */
   problem?: string;
-}
-
-export function noSuchTag(tag: string): ControlError {
-  return new ControlError("not_found", `No route has the tag ${JSON.stringify(tag.trim())}. See list_tags.`);
 }
 
 function chosen({ routes }: Draft, { tag, route_ids = [] }: ControlArguments): Route[] {

@@ -9,8 +9,8 @@ import type { Caller, Tool } from "@patchbay/tool-registry";
 import { bitrate } from "@patchbay/wording";
 import { defineSrtTool } from "../define/define-srt-tool.ts";
 import { Id, Label, optional } from "../define/fields.ts";
+import { hasTag } from "../define/names.ts";
 import { asIs, PAGING, type Paging, pageOf } from "../define/paging.ts";
-import { isTagged } from "./routes.ts";
 
 const MOST_LISTED = 20;
 /** However a result is thinned, it has this many of a route's worst findings. */
@@ -44,7 +44,7 @@ export async function fleetHealth(
   caller: Caller | undefined,
   { tag, ...paging }: Paging & { tag?: string } = {},
 ) {
-  const views = (await control.views(caller)).filter((view) => isTagged(view, tag));
+  const views = (await control.views(caller)).filter((view) => hasTag(view.route, tag));
   const unknown_callers = unknownCallerRecords(views);
   const summaries = views.map(control.summary).map(({ findings, ...summary }) => ({
     ...summary,

@@ -1,6 +1,5 @@
 import { type Actor, type Control, hasAccess, InvalidError, TAKEN } from "@patchbay/srt-control";
-
-const folded = (name: string) => name.trim().normalize().toLowerCase();
+import { folded } from "../define/names.ts";
 
 /**
  * A person is asked about routes by name alone, so may not give two the same. A program may, as in HydraSRT: it has

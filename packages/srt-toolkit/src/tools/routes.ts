@@ -10,6 +10,7 @@ import type { Tool } from "@patchbay/tool-registry";
 import { Type } from "@sinclair/typebox";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, Label, oneOf, optional } from "../define/fields.ts";
+import { folded, hasTag } from "../define/names.ts";
 import { PAGING, pageOf } from "../define/paging.ts";
 import { prepareRecord } from "../hydra/envelope.ts";
 import { CLEAR } from "../hydra/patch.ts";
@@ -51,12 +52,6 @@ export function routeResult(view: RouteView, notes: string[] = []) {
   return { data, notes: [...notes, ...thinningNotes([data])] };
 }
 
-const folded = (text: string) => text.trim().normalize().toLowerCase();
-
-/** True of every route where no tag is asked for. */
-export const isTagged = ({ route }: RouteView, tag: string | undefined): boolean =>
-  !tag || route.tags.some((one) => folded(one) === folded(tag));
-
 /** The tools that create, read, update and delete routes. */
 export function routeTools(control: Control): Tool[] {
   return [
@@ -75,7 +70,7 @@ export function routeTools(control: Control): Tool[] {
       },
       async handler({ sort_by = "created_at", name = "", tag, status, ...paging }, { caller }) {
         const matching = (await control.views(caller))
-          .filter((view) => folded(view.route.name).includes(folded(name)) && isTagged(view, tag))
+          .filter((view) => folded(view.route.name).includes(folded(name)) && hasTag(view.route, tag))
           .filter(({ live }) => !status || status === (live?.status ?? "stopped"));
         const time = sort_by === "created_at" ? "createdAt" : "updatedAt";
         matching.sort((a, b) => b.route[time].localeCompare(a.route[time]));
