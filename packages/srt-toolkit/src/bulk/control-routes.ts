@@ -82,7 +82,7 @@ export async function controlRoutes(
   control: Pick<Control, "run" | "views">,
   args: ControlArguments,
   request: Request,
-) {
+): Promise<Pick<Applied, "interruptions" | "pending"> & { routes: RouteResult[] }> {
   const { action, dry_run: dryRun = false } = args;
   const { command, done } = ACTIONS[action];
   const refused = new Map<string, string>();
