@@ -16,7 +16,7 @@ async function openAddToken(name) {
 
 test("a slow token cannot be cancelled unseen, and Escape or Back on its secret asks first", async () => {
   const { page, secret } = await openAddToken("Slow");
-  let release;
+  let release = () => {};
   const held = new Promise((resolve) => {
     release = resolve;
   });
