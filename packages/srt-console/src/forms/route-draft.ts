@@ -2,10 +2,10 @@ import type { ChangeEvent } from "react";
 import type { Route } from "../api/types.ts";
 
 export const FAILOVER_MODES = {
-  passive: { short: "Automatic", label: "Fail over, and stay on the backup" },
-  active: { short: "With return", label: "Fail over, and return to the primary" },
-  merge: { short: "Merged", label: "Merge copies of one stream" },
-  disabled: { short: "By hand", label: "Switch only by hand" },
+  passive: "Fail over, and stay on the backup",
+  active: "Fail over, and return to the primary",
+  merge: "Merge copies of one stream",
+  disabled: "Switch only by hand",
 };
 
 export const NEW_ROUTE = {

@@ -7,7 +7,7 @@ import classes from "./fields.module.css";
 import { NodeField } from "./node-field.tsx";
 import { binders, FAILOVER_MODES, type RouteFieldProps } from "./route-draft.ts";
 
-const MODES = Object.entries(FAILOVER_MODES).map(([value, { label }]) => ({ value, label }));
+const MODES = Object.entries(FAILOVER_MODES).map(([value, label]) => ({ value, label }));
 
 export function GeneralFields(props: RouteFieldProps) {
   const { draft, onChange, errors } = props;

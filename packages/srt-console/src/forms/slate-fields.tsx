@@ -5,7 +5,7 @@ import classes from "./fields.module.css";
 import { binders, type RouteFieldProps } from "./route-draft.ts";
 
 const SPLICES = [
-  { value: "auto", label: "Keep the PIDs and clock that takers know" },
+  { value: "auto", label: "Keep the same PIDs and clock" },
   { value: "off", label: "Send the new source untouched" },
 ];
 const SLATES = [

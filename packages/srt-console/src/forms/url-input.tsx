@@ -63,7 +63,7 @@ export function UrlInput(props: DraftProps) {
   );
 }
 
-const labelsOf = (inputs: FormInput[]) => inputs.map(({ label }) => label).join(", ");
+const labelsOf = (inputs: FormInput[]) => inputs.map(({ label }) => label).join("; ");
 
 function Outcome({ form, draft, onChange, errorAt, notes }: DraftProps & { notes: string[] }) {
   const { kept, doubtful } = leftovers(form, draft);

@@ -1,7 +1,7 @@
 import { Fieldset, NativeSelect, Radio, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { request } from "../api/request.ts";
 import { attempting } from "../attempts.ts";
 import { capitalised } from "../format.ts";
@@ -55,13 +55,11 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
       }
     },
   });
-  function close() {
-    if (isUnseen) withdraw.mutate();
-    onClose();
-  }
+  const onGone = useEffectEvent(() => isUnseen && withdraw.mutate());
+  useEffect(() => () => void onGone(), []);
 
   return (
-    <Dialog title={secret ? "Copy your MCP token" : "Add token"} size={secret ? 620 : "md"} onClose={close}>
+    <Dialog title={secret ? "Copy your MCP token" : "Add token"} size={secret ? 620 : "md"} onClose={onClose}>
       {secret ? (
         <TokenSecret secret={secret} onDone={onClose} />
       ) : (
@@ -95,12 +93,12 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
                 label="Expires"
                 data={LIFETIMES}
                 value={expires}
-                onChange={setExpires}
+                onChange={(event) => submit.isPending || setExpires(event)}
                 error={submit.errors.expires}
               />
             </Stack>
           </Fieldset>
-          <DialogButtons action="Save" onCancel={close} />
+          <DialogButtons action="Save" onCancel={onClose} />
         </Form>
       )}
     </Dialog>

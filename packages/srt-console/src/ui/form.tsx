@@ -87,7 +87,7 @@ export function Form({ submit, isDirty, children }: Props) {
     >
       <Stack>
         {submit.message && (
-          <div data-form-error tabIndex={-1}>
+          <div data-form-error tabIndex={-1} style={{ borderRadius: "var(--mantine-radius-md)" }}>
             <Notice tone="bad">{submit.message}</Notice>
           </div>
         )}

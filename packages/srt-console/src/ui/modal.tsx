@@ -42,7 +42,7 @@ export function Modal({ title, children, ...props }: ModalProps) {
           <Base.Title fw={650} lh="xs" miw={0}>
             {title}
           </Base.Title>
-          <Base.CloseButton aria-label="Close" />
+          <Base.CloseButton aria-label="Close" iconSize={20} />
         </Base.Header>
         <Base.Body>{children}</Base.Body>
       </Base.Content>

@@ -8,6 +8,9 @@ import { digestOf, seal, unseal } from "./sealed.ts";
 type Env = BearerEnv & JsonBodyEnv;
 
 const KEPT_MS = 24 * HOUR;
+/** Any login may send keys, so what they can make the database hold is bounded. */
+const MOST_KEPT = 1000;
+const LONGEST_KEPT = 100_000;
 
 const ALREADY_SAVED = {
   code: "already_saved",
@@ -23,13 +26,21 @@ const MAYBE_SAVED = {
  * Carries out a POST only once for each `Idempotency-Key`, and gives a repeat the first one's reply. The key is
  * stored before the work begins, so that neither a crash nor another node can do it twice.
  */
-export function onceOnly(db: Kysely<GatewayTables>): MiddlewareHandler<Env> {
+export function onceOnly(db: Kysely<GatewayTables>, { most = MOST_KEPT } = {}): MiddlewareHandler<Env> {
   const underWay = new Map<string, Promise<unknown>>();
+
+  function prune() {
+    const newest = db.selectFrom("replies").select("id").orderBy("expires_at", "desc").limit(most);
+    return db
+      .deleteFrom("replies")
+      .where((row) => row("expires_at", "<", new Date().toISOString()).or("id", "not in", newest))
+      .execute();
+  }
 
   async function answer(c: Context<Env>, next: Next, id: string, key: string) {
     // A reply may hold a new token's secret. Only the same request, under the same login, can open it.
     const secret = digestOf(c.req.header("authorization"), key, c.var.body);
-    await db.deleteFrom("replies").where("expires_at", "<", new Date().toISOString()).execute();
+    await prune();
     const isFirst = await db
       .insertInto("replies")
       .values({ id, sealed: null, expires_at: new Date(Date.now() + KEPT_MS).toISOString() })
@@ -43,7 +54,7 @@ export function onceOnly(db: Kysely<GatewayTables>): MiddlewareHandler<Env> {
     // A call that failed in the gateway, or whose caller left, may have stored its change all the same.
     if (!ok && (status >= 500 || c.req.raw.signal.aborted)) return undefined;
     const reply = { status, type: headers.get("content-type"), body: await c.res.clone().text() };
-    const sealed = seal(JSON.stringify(reply), secret);
+    const sealed = seal(reply.body.length > LONGEST_KEPT ? "" : JSON.stringify(reply), secret);
     const noting = ok
       ? db.updateTable("replies").set({ sealed }).where("id", "=", id).execute()
       : db.deleteFrom("replies").where("id", "=", id).execute();

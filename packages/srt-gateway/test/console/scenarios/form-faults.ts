@@ -60,7 +60,7 @@ test("a new partner's URL shows what is kept, and the old one's secrets go along
   await field(page, "Paste a URL").fill("srt://new.example:7002");
   await button(page, "Save").click();
   await expectText(page.getByRole("alert")).toContain(
-    "old one's: Passphrase, Stream id. Choose before you save.",
+    "old one's: Passphrase; Stream id. Choose before you save.",
   );
   await button(page, "Remove for the new peer").click();
   await page.getByText(/Kept as before.*: Latency \(ms\)\.$/).waitFor();
@@ -127,13 +127,14 @@ test("an edit that is typed back after a lost reply does not close as if nothing
 
 test("what two people add to and take from one list is all kept", async () => {
   const sources = [srtListener(await freeUdpPort(), { allowed_list: ["10.0.0.1"] })];
-  const opened = await openRoute({ name: "Lists", tags: ["old", "stale"], sources }, () => "edit");
+  const opened = await openRoute({ name: "Lists", tags: ["old", "stale"], nodes: ["a", "b"], sources }, () => "edit");
   const { page, tool, visit, route_id, made, save } = opened;
   const tags = page.getByRole("combobox", { name: "Tags" });
+  await page.getByRole("combobox", { name: "Nodes that may run it" }).press("Backspace");
   await tags.press("Backspace");
   await tags.fill("mine");
   await tool("update_route", { route_id, route: { tags: ["stale", "theirs"] } });
-  expect((await save()).tags).toEqual(["mine", "theirs"]);
+  expect(await save()).toMatchObject({ tags: ["mine", "theirs"], nodes: ["a"] });
 
   await visit(`/routes/${route_id}/${firstSource(made)}`);
   await page.getByText("More options").click();
