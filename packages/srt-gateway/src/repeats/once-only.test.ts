@@ -27,29 +27,32 @@ function serverOn(db, made, work = async () => {}) {
   };
 }
 
-test.each(["SQLite", "PostgreSQL"])("on %s, a key is carried out once, by whichever process", async (kind) => {
-  const db = await openDatabase(kind);
-  await migrate(db, { table: MIGRATION_TABLE, migrations: MIGRATIONS });
-  const made = [];
-  const [post, elsewhere] = [serverOn(db, made), serverOn(db, made)];
+test.each(["SQLite", "PostgreSQL"])(
+  "on %s, a key is carried out once, by whichever process",
+  async (kind) => {
+    const db = await openDatabase(kind);
+    await migrate(db, { table: MIGRATION_TABLE, migrations: MIGRATIONS });
+    const made = [];
+    const [post, elsewhere] = [serverOn(db, made), serverOn(db, made)];
 
-  expect(await Promise.all([post("a"), post("a"), post("a")])).toEqual(Array(3).fill("201 top-secret-1"));
-  expect(await elsewhere("a")).toBe("201 top-secret-1");
-  expect(await post("a", { name: "changed" })).toBe("409 already_saved");
-  expect(await post("a", {}, { authorization: "a later login" })).toBe("409 already_saved");
-  expect(made).toHaveLength(1);
-  const [{ sealed }] = await db.selectFrom("replies").selectAll().execute();
-  expect(Buffer.from(sealed, "base64").toString("latin1")).not.toContain("top-secret");
+    expect(await Promise.all([post("a"), post("a"), post("a")])).toEqual(Array(3).fill("201 top-secret-1"));
+    expect(await elsewhere("a")).toBe("201 top-secret-1");
+    expect(await post("a", { name: "changed" })).toBe("409 already_saved");
+    expect(await post("a", {}, { authorization: "a later login" })).toBe("409 already_saved");
+    expect(made).toHaveLength(1);
+    const [{ sealed }] = await db.selectFrom("replies").selectAll().execute();
+    expect(Buffer.from(sealed, "base64").toString("latin1")).not.toContain("top-secret");
 
-  expect(await post("a", {}, { user: "bob" })).toBe("201 top-secret-2");
-  expect([await post(undefined), await post(undefined)]).toEqual(["201 top-secret-3", "201 top-secret-4"]);
-  expect([await post("b", { fails: 422 }), await post("b")]).toEqual(["422 No", "201 top-secret-5"]);
-  expect([await post("c", { fails: 503 }), await post("c")]).toEqual(["503 No", "409 maybe_saved"]);
+    expect(await post("a", {}, { user: "bob" })).toBe("201 top-secret-2");
+    expect([await post(undefined), await post(undefined)]).toEqual(["201 top-secret-3", "201 top-secret-4"]);
+    expect([await post("b", { fails: 422 }), await post("b")]).toEqual(["422 No", "201 top-secret-5"]);
+    expect([await post("c", { fails: 503 }), await post("c")]).toEqual(["503 No", "409 maybe_saved"]);
 
-  // A process that ends between the change and its reply.
-  await new Promise((begun) => void serverOn(db, made, () => new Promise(() => begun(undefined)))("d"));
-  expect(await elsewhere("d")).toBe("409 maybe_saved");
+    // A process that ends between the change and its reply.
+    await new Promise((begun) => void serverOn(db, made, () => new Promise(() => begun(undefined)))("d"));
+    expect(await elsewhere("d")).toBe("409 maybe_saved");
 
-  for (let count = 0; count < 20; count++) await post(`many ${count}`);
-  expect((await db.selectFrom("replies").select("id").execute()).length).toBeLessThanOrEqual(9);
-});
+    for (let count = 0; count < 20; count++) await post(`many ${count}`);
+    expect((await db.selectFrom("replies").select("id").execute()).length).toBeLessThanOrEqual(9);
+  },
+);

@@ -23,14 +23,21 @@ test("with seen, an update applies only its own changes to a list", async () => 
   const allow = (address) =>
     data("update_source", { ...ids, source: { allowed_list: [address] }, seen: { allowed_list: [] } });
   await allow("10.0.0.1");
-  expect(await allow("10.0.0.2")).toMatchObject({ allowed_list: ["10.0.0.2", "10.0.0.1"], limit_access: true });
+  expect(await allow("10.0.0.2")).toMatchObject({
+    allowed_list: ["10.0.0.2", "10.0.0.1"],
+    limit_access: true,
+  });
 });
 
 test("a person cannot give two routes one name, and a form's URL is judged as a tool's is", async () => {
   const { as, createRoute, formOfUrl } = await startTestToolkit();
   const person = as("person");
   const sources = [listener(9000, { passphrase: "0123456789" }), caller(9001, { streamid: "key" })];
-  const [studio, namesake, other] = [await createRoute({ sources }), await createRoute(), await createRoute({ name: "B" })];
+  const [studio, namesake, other] = [
+    await createRoute({ sources }),
+    await createRoute(),
+    await createRoute({ name: "B" }),
+  ];
   const renaming = ({ id }, name) => ({ route_id: id, route: { name } });
   expect((await person.refusal("update_route", renaming(other, "STUDIO "))).errors).toHaveProperty("name");
   // Two that a program named alike can still be written back.

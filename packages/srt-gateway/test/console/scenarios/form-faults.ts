@@ -127,7 +127,10 @@ test("an edit that is typed back after a lost reply does not close as if nothing
 
 test("what two people add to and take from one list is all kept", async () => {
   const sources = [srtListener(await freeUdpPort(), { allowed_list: ["10.0.0.1"] })];
-  const opened = await openRoute({ name: "Lists", tags: ["old", "stale"], nodes: ["a", "b"], sources }, () => "edit");
+  const opened = await openRoute(
+    { name: "Lists", tags: ["old", "stale"], nodes: ["a", "b"], sources },
+    () => "edit",
+  );
   const { page, tool, visit, route_id, made, save } = opened;
   const tags = page.getByRole("combobox", { name: "Tags" });
   await page.getByRole("combobox", { name: "Nodes that may run it" }).press("Backspace");
