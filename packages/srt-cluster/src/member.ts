@@ -1,3 +1,4 @@
+import type { Route } from "@patchbay/srt-control";
 import type { NetworkOptions } from "@patchbay/srt-control/placement";
 import type { Condition, Logger, SrtToolkit } from "@patchbay/srt-toolkit";
 import { fencedTools } from "@patchbay/srt-toolkit/tools";
@@ -26,6 +27,7 @@ import { Lookout } from "./watch/lookout.ts";
 import type { NodeNews } from "./watch/news.ts";
 import type { Roster } from "./watch/roster.ts";
 import { Speaker } from "./watch/speaker.ts";
+import { readUnattended } from "./watch/unattended.ts";
 
 interface Parts {
   db: Database;
@@ -80,6 +82,7 @@ export function startMember(toolkit: SrtToolkit, given: Parts) {
   ])
     registry.use(middleware);
 
+  let unattended: Route[] = [];
   async function tick(): Promise<void> {
     isEngineAlive = warm.engine.pid === lastPid;
     lastPid = warm.engine.pid;
@@ -95,6 +98,7 @@ export function startMember(toolkit: SrtToolkit, given: Parts) {
     await publish();
     if (await lookout.look(roll)) roll = await roster.refresh();
     await steward.tend(roll);
+    unattended = await readUnattended(roster, readLayout);
   }
   const stopTicking = repeat(tickMs, tick, (err) =>
     logger.warn({ err }, "Could not tend the cluster; retrying"),
@@ -125,5 +129,5 @@ export function startMember(toolkit: SrtToolkit, given: Parts) {
       await lookout.settled();
     },
   };
-  return { calls, own, steward, toolkit, outside };
+  return { calls, own, steward, toolkit, outside, unattended: () => unattended };
 }

@@ -22,6 +22,8 @@ import { playbackLink, startPlayback } from "./playback/playback.ts";
 import { observeSources } from "./reconcile/observer.ts";
 import { Reconciler } from "./reconcile/reconciler.ts";
 import { startRecordings } from "./recordings/recordings.ts";
+import type { ScheduleWatcher } from "./scheduler/news.ts";
+import { Scheduler } from "./scheduler/scheduler.ts";
 import { startSlates } from "./slate/slates.ts";
 import { findRouteId, loadAliases, loadConfig, loadRoutes, loadTags } from "./store/load.ts";
 import { migrateControl } from "./store/migrate.ts";
@@ -39,6 +41,8 @@ export interface ControlOptions<Schema> extends CommandOptions<Schema> {
   nodeName?: string | undefined;
   /** Hears of each running route's takers, backups and picture, every second and at each change. */
   onCheckup?: (checkup: Checkup) => void;
+  /** Hears of the routes that their schedules have on air, and of what a schedule could not do. */
+  scheduleWatcher?: ScheduleWatcher;
   /** When a route that has been on air lost its feed, while it lacks it, also across a restart. */
   feedLostAt?: (routeId: string) => number | undefined;
 }
@@ -50,7 +54,7 @@ const fromItsNode = ({ node, elsewhere }: PlacedView): Partial<RouteSummary> =>
 
 /** Migrates the database, and puts on air the routes that should be running. */
 export async function startControl<Schema>(options: ControlOptions<Schema>) {
-  const { engine, logger, placement, adopt = false } = options;
+  const { engine, logger, placement, adopt = false, clock = () => Date.now() } = options;
   const db = controlTables(options.db);
   await migrateControl(db);
   const config = placement?.share ?? (await loadConfig(db));
@@ -68,11 +72,18 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
   const links = new Links(db, options.gatewayUrl);
   const playback = startPlayback({ engine, links, plan: () => reconciler.plan });
   const recordings = startRecordings({ ...options, db, plan: () => reconciler.plan });
+  const scheduler = new Scheduler({
+    ...{ run, clock, logger, watcher: options.scheduleWatcher },
+    own: () => reconciler.plan.config.routes.values(),
+    unattended: () => (placement ? placement.unattended() : []),
+    isOpenHere: (routeId) => engine.snapshot(routeId) !== undefined,
+  });
 
   const viewHere = (route: Route, actor?: Actor): RouteView => ({
     route,
     live: engine.snapshot(route.id),
     actor,
+    now: clock(),
   });
   async function views(actor?: Actor, routeId?: string): Promise<RouteView[]> {
     // Whom a route shares its ports with decides what a limited actor is told of it.
@@ -140,6 +151,7 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
       recordings.stop();
       stopCheckups();
       await Promise.all([
+        scheduler.stop(),
         media.stop(),
         playback.stop(),
         pictures.stop(),

@@ -2,6 +2,7 @@ import type { Compose, Proposal } from "./commands/proposal.ts";
 import type { Request } from "./commands/run.ts";
 import type { RouteSummary } from "./health/route-health.ts";
 import type { Config } from "./model/config.ts";
+import type { Route } from "./model/route.ts";
 import type { RouteView } from "./model/view.ts";
 import type { Network, NetworkOptions } from "./network/network.ts";
 import type { ListedRecording, RecordingsQuery } from "./recordings/recordings.ts";
@@ -27,6 +28,8 @@ export interface Placement {
   networks(): NetworkOptions[];
   /** Those of these UDP ports that are free wherever a route may come to run. */
   freePorts(ports: number[]): Promise<number[]>;
+  /** The scheduled routes that this machine looks after for those that are gone. Undefined until it can propose. */
+  unattended(): Route[] | undefined;
   /** The recordings of every machine. */
   listRecordings: ListRecordings;
   /** Whether this machine may still store what it saw of a route. */

@@ -1,6 +1,13 @@
 export { type AuditActor, type AuditEntry, writeAudit } from "./events/audit.ts";
 export { endAtBackup } from "./events/end-at-backup.ts";
-export type { AirChange, FaultChange, Follower, Incident, Notice } from "./events/incidents.ts";
+export type {
+  AirChange,
+  FaultChange,
+  Follower,
+  Incident,
+  Notice,
+  ScheduleAlarm,
+} from "./events/incidents.ts";
 export type { Takeover } from "./events/moves.ts";
 export type { Failure } from "./failures/failures.ts";
 export { HistoryError } from "./failures/history-error.ts";

@@ -6,6 +6,7 @@ import type { Predecessor } from "./events/catch-up.ts";
 import type { Follower } from "./events/incidents.ts";
 import { type Catalog, Names } from "./events/names.ts";
 import { startRecording, type WatchedEngine } from "./events/recording.ts";
+import type { Windows } from "./events/windows.ts";
 import { type Failure, Failures } from "./failures/failures.ts";
 import type { Logger } from "./failures/logger.ts";
 import { freeSpace } from "./free-space.ts";
@@ -41,6 +42,8 @@ export interface HistoryOptions<Tables> {
   nodeName?: string;
   /** In a cluster: a number that changes whenever the catalog does. */
   catalogVersion?: () => Promise<number>;
+  /** By route, the times between its scheduled windows, which availability leaves out. */
+  breaks?: Records["breaks"];
   /** Hears of each event and log line as it is recorded, whether the database takes it or not. */
   onRow?: (row: EventRow | LogRow) => void;
   /** Reads this machine when unset. */
@@ -75,7 +78,7 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
       (error instanceof DatabaseError ? { code: error.code, message: error.message } : undefined)
     );
   };
-  const records: Records = { db, names, metrics, node, nodeName, failures };
+  const records: Records = { db, names, metrics, node, nodeName, failures, breaks: options.breaks };
   /** A query first writes what is still in memory, so that it sees everything up to now. */
   function queriesOf(ownRoutes?: () => Promise<OwnRoute[]>) {
     const query =
@@ -137,6 +140,8 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     recordCheckup: recording.recordCheckup,
     /** When a route that has been on air lost its feed, while it lacks it. From memory. */
     feedLostAt: (routeId: string) => recorder.outages.feedLostAt(routeId),
+    /** Takes what the routes' schedules have on air, and what they could not do. */
+    scheduleWatcher: recording.windows as Pick<Windows, "expect" | "hear">,
     /** A route's faults that are news and go on, from memory. */
     faultsOf: (routeId: string) => recorder.spans.allOpen(routeId).filter(({ cause }) => cause !== null),
     /** In a cluster: goes on with a route's history where its last node left it. Call it before the route starts. */

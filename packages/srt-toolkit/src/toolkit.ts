@@ -3,6 +3,7 @@ import {
   type Control,
   type ControlOptions,
   catalogVersion,
+  loadBreaks,
   loadCatalog,
   migrateControl,
   startControl,
@@ -66,6 +67,8 @@ export interface SrtToolkitOptions<Schema> {
   adopt?: boolean;
   /** How that toolkit ended, if the host knows. The history tells of it. */
   predecessor?: "reloaded" | "crashed";
+  /** The time that schedules go by, in epoch milliseconds. Defaults to the system's. */
+  clock?: () => number;
   /** What is wrong with the host, for fleet health. */
   conditions?: () => Condition[];
 }
@@ -110,13 +113,20 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
     const catalog = () => loadCatalog(db);
     // History comes first, so that it sees the routes start.
     const history = owned(
-      await startHistory({ ...options, engine, catalog, catalogVersion: () => catalogVersion(db) }),
+      await startHistory({
+        ...options,
+        engine,
+        catalog,
+        catalogVersion: () => catalogVersion(db),
+        breaks: (range, routeId) => loadBreaks(db, range, routeId),
+      }),
     );
     const control = owned(
       await startControl({
         ...options,
         engine,
         audit: (trx, change) => writeAudit(trx, auditEntry(change)),
+        scheduleWatcher: history.scheduleWatcher,
         onCheckup: history.recordCheckup,
         feedLostAt: history.feedLostAt,
       }),

@@ -20,19 +20,23 @@ function assertStartable(route: Route): void {
   throw new ControlError("no_source", message);
 }
 
+/** Asking for what is already so is a decision too, which a schedule's pending start or stop must not undo. */
+const reaffirmed = (route: Route): Route =>
+  route.schedule ? { ...route, wanted: { ...route.wanted } } : route;
+
 /** Starting a running route changes nothing. A port that cannot be bound holds up no other, and is `pending`. */
 export function startRoute(routeId: string): Command {
   return onRoute("start_route", routeId, (route) => {
     assertStartable(route);
     const isRepeat = route.wanted.running;
-    return { route: isRepeat ? route : started(route), act: { type: "start" }, isRepeat };
+    return { route: isRepeat ? reaffirmed(route) : started(route), act: { type: "start" }, isRepeat };
   });
 }
 
 export function stopRoute(routeId: string): Command {
   return onRoute("stop_route", routeId, (route) => {
     const wanted = { ...route.wanted, running: false, stoppedAt: isoSeconds() };
-    return route.wanted.running ? { route: { ...route, wanted } } : {};
+    return { route: route.wanted.running ? { ...route, wanted } : reaffirmed(route) };
   });
 }
 

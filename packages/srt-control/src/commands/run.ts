@@ -7,6 +7,7 @@ import { ControlError, InvalidError } from "../model/control-error.ts";
 import { beyondLimit, configSeenBy } from "../model/sight.ts";
 import type { NetworkOptions } from "../network/network.ts";
 import type { Reconciler } from "../reconcile/reconciler.ts";
+import { markSchedules } from "../schedule/marks.ts";
 import { saveConfig } from "../store/save.ts";
 import { controlTables } from "../store/tables.ts";
 import { type Change, type Command, type Draft, type Interruption, partsOf } from "./command.ts";
@@ -18,6 +19,8 @@ export interface CommandOptions<Schema> extends NetworkOptions {
   db: Kysely<Schema>;
   /** Records a change, in the transaction that stores it. If it rejects, nothing is changed. */
   audit?: (trx: Kysely<Schema>, change: Change) => Promise<void>;
+  /** The time that schedules go by, in epoch milliseconds. Defaults to the system's. */
+  clock?: (() => number) | undefined;
   placement?:
     | { propose(compose: Compose, request: Request): Promise<Proposal>; networks?(): NetworkOptions[] }
     | undefined;
@@ -61,7 +64,7 @@ export function commandRunner<Schema>(options: CommandOptions<Schema>, reconcile
 
   async function attempt(command: Command, request: Request, confirmed: Set<string>): Promise<Attempt> {
     const { actor, confirm, dryRun } = request;
-    const compose = composing(fenced(command, options), actor);
+    const compose = composing(fenced(command, options), actor, options.clock);
     const proposal = await (placement?.propose(compose, request) ??
       proposeAlone(compose, { ...options, db: controlTables(db), reconciler }));
     const { before, after, edit } = proposal;
@@ -121,7 +124,7 @@ function seenByItsActor<Some extends Change>(change: Some): Some {
     : change;
 }
 
-function composing(command: Command, actor: Actor): Compose {
+function composing(command: Command, actor: Actor, clock = Date.now): Compose {
   return (before, live) => {
     const after: Config = {
       revision: before.revision + 1,
@@ -132,6 +135,7 @@ function composing(command: Command, actor: Actor): Compose {
     const draft: Draft = { ...after, actor, live };
     const edit = command(draft);
     keepSourcesOnAir(before, draft);
+    markSchedules(before, draft.routes, clock());
     return { after, edit, actor };
   };
 }

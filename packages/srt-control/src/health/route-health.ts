@@ -7,6 +7,7 @@ import { type Endpoint, endpointLabel, endpointsOf } from "../model/route.ts";
 import { activeSourceId, endpointState, liveEndpoint, type RouteView } from "../model/view.ts";
 import type { Plan } from "../plan/plan.ts";
 import { isIdOnPort } from "../plan/sharing.ts";
+import { scheduleFindings, scheduleStatus } from "../schedule/status.ts";
 import { connectionRecords } from "./connections.ts";
 import { endpointFindings } from "./endpoint-findings.ts";
 import { intakeRecord } from "./intake-findings.ts";
@@ -72,6 +73,7 @@ export function routeSummary(view: HealthView) {
   const findings = [
     ...[
       ...routeFindings(view),
+      ...scheduleFindings(view),
       ...slateFindings(live, view.slateProblem),
       ...pictureFindings(view.picture),
     ].map((finding) => ({
@@ -105,12 +107,13 @@ export function routeSummary(view: HealthView) {
     active_source: active ? endpointLabel(active) : null,
     bitrate_bps: Math.round(((active && liveEndpoint(live, active.id)?.bytesPerSecond) ?? 0) * 8),
     ...(view.picture && { picture: pictureRecord(view.picture) }),
+    ...(route.schedule && { schedule_status: scheduleStatus(view) }),
     findings,
   };
 }
 
 function verdict(live: RouteSnapshot | undefined, findings: Finding[]) {
-  if (!live) return "stopped";
+  if (!live) return findings.some(({ code }) => code === "start_overdue") ? "down" : "stopped";
   // Somebody put it there on purpose, and the takers have a picture.
   if (live.injecting) return "degraded";
   if (live.status !== "processing") return "down";

@@ -10,6 +10,8 @@ export interface RouteView {
   actor: Actor | undefined;
   /** In a cluster, the node that it is placed on. */
   node?: string | null;
+  /** The time that its schedule is judged by. Defaults to the system's. */
+  now?: number;
 }
 
 const indexes = new WeakMap<RouteSnapshot, Map<string, EndpointSnapshot>>();

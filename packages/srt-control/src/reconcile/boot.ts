@@ -6,6 +6,10 @@ import { type Route, started } from "../model/route.ts";
 import type { NetworkOptions } from "../network/network.ts";
 import { planOf } from "../plan/plan.ts";
 import { twinsOf } from "../plan/twins.ts";
+import { isOverdueToStop } from "../schedule/due.ts";
+
+/** A schedule comes first, and so does a stop that someone made against it. */
+const startsAtBoot = ({ startAtBoot, schedule }: Route) => startAtBoot && !schedule;
 
 /** The routes that a boot starts: those that were running, and those that are set to, unless they would double one. */
 export function bootRoutes(config: Config, options: NetworkOptions & { logger: Logger }): Route[] {
@@ -17,7 +21,7 @@ export function bootRoutes(config: Config, options: NetworkOptions & { logger: L
     { ...config, routes: new Map(all.map((route) => [route.id, started(route)])) },
     options,
   );
-  for (const route of all.filter(({ id, startAtBoot }) => startAtBoot && !starting.has(id))) {
+  for (const route of all.filter((one) => startsAtBoot(one) && !starting.has(one.id))) {
     const twins = route.endpoints.flatMap(({ id }) => twinsOf(id, plan));
     const otherRouteId = twins.find((twin) => starting.has(twin.route.id))?.route.id;
     if (!otherRouteId) starting.set(route.id, started(route));
@@ -34,7 +38,14 @@ export function bootRoutes(config: Config, options: NetworkOptions & { logger: L
 export function unstoredBoot({ routes }: Config, engine: Engine): Route[] {
   const bootedAt = engine.eventsSince(undefined).events[0]?.at ?? 0;
   return [...routes.values()]
-    .filter(({ id, startAtBoot, wanted }) => startAtBoot && !wanted.running && engine.snapshot(id))
+    .filter((route) => startsAtBoot(route) && !route.wanted.running && engine.snapshot(route.id))
     .filter(({ wanted }) => !wanted.stoppedAt || Date.parse(wanted.stoppedAt) + SECOND < bootedAt)
     .map(started);
+}
+
+/** Keeps off air the routes whose window closed while the gateway was down, until their schedule stores that stop. */
+export function holdBackOverdue({ routes }: Config, engine: Engine, now: number): void {
+  for (const route of routes.values())
+    if (isOverdueToStop(route, now) && !engine.snapshot(route.id))
+      routes.set(route.id, { ...route, wanted: { ...route.wanted, running: false } });
 }

@@ -10,7 +10,7 @@ import { type Plan, planOf, whyLeftOut } from "../plan/plan.ts";
 import { loadConfig, loadRevision } from "../store/load.ts";
 import { saveWanted } from "../store/save.ts";
 import type { Database } from "../store/tables.ts";
-import { bootRoutes, unstoredBoot } from "./boot.ts";
+import { bootRoutes, holdBackOverdue, unstoredBoot } from "./boot.ts";
 
 const CHECK_MS = 1000;
 const MOST_TOLD = 10;
@@ -32,6 +32,7 @@ interface ReconcilerOptions extends NetworkOptions {
   db: Database;
   engine: Engine;
   logger: Logger;
+  clock?: (() => number) | undefined;
   /** With one, every plan comes through `apply`, and booting is its business. */
   placement?: object | undefined;
 }
@@ -58,6 +59,7 @@ export class Reconciler {
     if (options.placement) this.#unsavedStarts = [];
     else this.#unsavedStarts = adopt ? unstoredBoot(config, options.engine) : bootRoutes(config, options);
     for (const route of this.#unsavedStarts) config.routes.set(route.id, route);
+    holdBackOverdue(config, options.engine, options.clock?.() ?? Date.now());
     this.#plan = planOf(config, options);
   }
 

@@ -33,7 +33,8 @@ export function positionOf({ schedule, scheduleMark, wanted }: Route, now: numbe
   );
   const [opensAt, closedAt] = [open && Math.max(open.from, mark.at), passed.at(-1)?.to];
   let due: Due | undefined;
-  if (opensAt !== undefined) due = opensAt > mark.at || mark.isOwed ? { act: "start", at: opensAt, skipped } : undefined;
+  if (opensAt !== undefined)
+    due = opensAt > mark.at || mark.isOwed ? { act: "start", at: opensAt, skipped } : undefined;
   else if (closedAt !== undefined) due = { act: "stop", at: closedAt, skipped };
   else if (isWrong) due = { act: "mark", at: now, skipped };
   return { passed, open, next, due, expectedSince: wanted.running || due ? opensAt : undefined };

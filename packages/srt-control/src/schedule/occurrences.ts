@@ -2,6 +2,7 @@ import { DAY } from "@patchbay/wording";
 import type { ScheduleWindow } from "../model/schedule.ts";
 import { instantsOf, localTime, plain } from "./calendar.ts";
 import { readDays } from "./days.ts";
+import { keep } from "./memo.ts";
 
 /** Epoch milliseconds. `from` is in it, and `to` is not. */
 export interface Period {
@@ -9,11 +10,19 @@ export interface Period {
   to: number;
 }
 
+const known = new Map<string, Period>();
+
 /** In an hour that comes twice, the start is the first and the stop the second, so that nothing is cut short. */
 function periodOf(start: string, stop: string, zone: string): Period {
+  const key = `${start} ${stop} ${zone}`;
+  const last = known.get(key);
+  if (last) return last;
   const [from, to] = [Math.min(...instantsOf(start, zone)), Math.max(...instantsOf(stop, zone))];
   // A start that the clocks skip may be moved past its stop. The window then keeps its length.
-  return { from, to: to > from ? to : from + plain(stop).toMillis() - plain(start).toMillis() };
+  return keep(known, key, {
+    from,
+    to: to > from ? to : from + plain(stop).toMillis() - plain(start).toMillis(),
+  });
 }
 
 /** Each time that a window is open, in order, from the first that ends after an instant. It may have no end. */

@@ -7,7 +7,11 @@ import { occurrences, type Period } from "./occurrences.ts";
 export const HORIZON_DAYS = 60;
 
 /** The times for which a schedule is open, from the first that ends after `since`. Windows that touch are one. */
-export function* periods({ windows, timeZone }: Schedule, since: number, now: number): Generator<Period, void> {
+export function* periods(
+  { windows, timeZone }: Schedule,
+  since: number,
+  now: number,
+): Generator<Period, void> {
   const queues = windows.map((window) => {
     const rest = occurrences(window, timeZone, since);
     return { rest, head: rest.next().value, repeats: window.days !== undefined };

@@ -16,10 +16,15 @@ export function inWords(at: number, zone: string): string {
 
 function presentOf({ wanted }: Route, { open, next, due }: Position): string | false {
   if (open && wanted.running) return "Its window is open.";
-  if (open) return due ? "Its window is open, so it is due to start now." : "Its window is open, but someone has stopped it.";
+  if (open)
+    return due
+      ? "Its window is open, so it is due to start now."
+      : "Its window is open, but someone has stopped it.";
   if (!wanted.running) return !next && "No window is to come.";
   if (due?.act === "stop") return "Its window has closed.";
-  return next ? "It runs outside its windows, and is left running." : "No window is to come, so it runs until someone stops it.";
+  return next
+    ? "It runs outside its windows, and is left running."
+    : "No window is to come, so it runs until someone stops it.";
 }
 
 /** What a route's schedule will do next, in words and as instants. Undefined for a route with none. */

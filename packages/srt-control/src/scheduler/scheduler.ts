@@ -4,19 +4,24 @@ import { ControlError } from "../model/control-error.ts";
 import type { Logger } from "../model/logger.ts";
 import type { Route } from "../model/route.ts";
 import { type Due, positionOf } from "../schedule/due.ts";
-import { followSchedule, NOT_DUE, THE_SCHEDULE } from "./follow.ts";
+import { followSchedules, THE_SCHEDULE } from "./follow.ts";
 import { type Duty, newsOf, problemOf, type ScheduleWatcher } from "./news.ts";
 
 /** The first tries follow quickly: another node may be just about to free the output. */
 const RETRIES = { quick: 5, thenEveryMs: 5 * SECOND };
 
+interface Work {
+  routeId: string;
+  due: Due;
+}
+
 interface SchedulerOptions {
   run: Run;
   clock(): number;
-  /** The routes that this machine runs. Undefined while it cannot make changes yet. */
-  own(): Iterable<Route> | undefined;
-  /** The routes that it looks after for machines that are gone. */
-  unattended(): Route[];
+  /** The routes that this machine runs. */
+  own(): Iterable<Route>;
+  /** The routes that it looks after for machines that are gone. Undefined while it can make no change. */
+  unattended(): Route[] | undefined;
   isOpenHere(routeId: string): boolean;
   watcher: ScheduleWatcher | undefined;
   logger: Logger;
@@ -47,12 +52,12 @@ export class Scheduler {
     // Boundaries are whole seconds, and a timer may fire a moment early.
     this.#timer = setTimeout(() => this.#tick(), SECOND + 2 - (Date.now() % SECOND)).unref();
     const { clock, own, unattended, watcher, isOpenHere } = this.#options;
-    const [now, routes] = [clock(), own()];
-    if (!routes) return;
-    const others = new Set(unattended());
+    const [now, left] = [clock(), unattended()];
+    if (!left) return;
+    const others = new Set(left);
     const duties: Duty[] = [];
-    const work = new Map<string, Due>();
-    for (const route of [...routes, ...others]) {
+    const work: Work[] = [];
+    for (const route of [...own(), ...others]) {
       const { due, expectedSince: since } = this.#positionOf(route, now) ?? {};
       const { id: routeId, wanted } = route;
       if (this.#failures.get(routeId)?.at !== due?.at) this.#failures.delete(routeId);
@@ -61,10 +66,10 @@ export class Scheduler {
       if (since !== undefined && (!others.has(route) || (problem && !wanted.running)))
         duties.push({ routeId, since, isStarted: wanted.running, problem });
       if (due?.act === "stop" && !isOpenHere(routeId)) watcher?.hear({ type: "closed", routeId, at: due.at });
-      if (due && this.#mayTry(routeId)) work.set(routeId, due);
+      if (due && this.#mayTry(routeId)) work.push({ routeId, due });
     }
     watcher?.expect(duties);
-    if (work.size === 0) return;
+    if (work.length === 0) return;
     this.#working ??= this.#work(work).then(() => {
       this.#working = undefined;
     });
@@ -85,24 +90,40 @@ export class Scheduler {
     return tries < RETRIES.quick || performance.now() - triedAt >= RETRIES.thenEveryMs;
   }
 
-  /** Stops come first, so that one route can hand its output to another. */
-  async #work(work: Map<string, Due>): Promise<void> {
-    const inOrder = [...work].sort(([, a], [, b]) => Number(a.act === "start") - Number(b.act === "start"));
-    for (const [routeId, due] of inOrder) if (this.#timer) await this.#follow(routeId, due);
+  /** Stops come first, so that one route can hand its output to another. One that failed before holds up none. */
+  async #work(work: Work[]): Promise<void> {
+    const hasFailed = ({ routeId }: Work) => this.#failures.has(routeId);
+    for (const act of ["stop", "mark", "start"]) {
+      const alike = work.filter(({ due }) => due.act === act);
+      const batches = [alike.filter((one) => !hasFailed(one)), alike.filter(hasFailed)];
+      for (const batch of batches) await this.#follow(batch);
+    }
   }
 
-  async #follow(routeId: string, { at }: Due): Promise<void> {
-    const { run, clock, watcher, logger } = this.#options;
+  /** One change for all. If it is refused, it is halved until the routes at fault are alone. */
+  async #follow(batch: Work[]): Promise<void> {
+    if (batch.length === 0 || !this.#timer) return;
+    const { run, clock, watcher } = this.#options;
+    const [routeIds, now] = [batch.map(({ routeId }) => routeId), clock()];
     try {
-      const now = clock();
-      const { before } = await run(followSchedule(routeId, () => now), { actor: THE_SCHEDULE });
-      this.#failures.delete(routeId);
-      for (const news of newsOf(before.routes.get(routeId) as Route, now)) watcher?.hear(news);
-    } catch (err) {
-      if (err instanceof ControlError && err.code === NOT_DUE) return;
+      const { before, parts = [] } = await run(followSchedules(routeIds, now), { actor: THE_SCHEDULE });
+      for (const routeId of routeIds) this.#failures.delete(routeId);
+      const followed = parts.flatMap(({ routeId = "" }) => before.routes.get(routeId) ?? []);
+      for (const news of followed.flatMap((route) => newsOf(route, now))) watcher?.hear(news);
+    } catch (error) {
+      if (batch.length === 1 || !(error instanceof ControlError)) return this.#noteFailure(batch, error);
+      await this.#follow(batch.slice(0, batch.length / 2));
+      await this.#follow(batch.slice(batch.length / 2));
+    }
+  }
+
+  #noteFailure(batch: Work[], err: unknown): void {
+    const routeIds = batch.map(({ routeId }) => routeId).filter((id) => !this.#failures.has(id));
+    if (routeIds.length > 0)
+      this.#options.logger.warn({ err, routeIds }, "Could not follow a schedule; retrying");
+    for (const { routeId, due } of batch) {
       const tries = (this.#failures.get(routeId)?.tries ?? 0) + 1;
-      if (tries === 1) logger.warn({ err, routeId }, "Could not follow a route's schedule; retrying");
-      this.#failures.set(routeId, { at, tries, triedAt: performance.now(), problem: problemOf(err) });
+      this.#failures.set(routeId, { at: due.at, tries, triedAt: performance.now(), problem: problemOf(err) });
     }
   }
 }

@@ -4,6 +4,7 @@ import { routesMigration } from "./migrations/0001-routes.ts";
 import { modelMigration } from "./migrations/0003-model.ts";
 import { linkKeyMigration } from "./migrations/0004-link-key.ts";
 import { slatesMigration } from "./migrations/0005-slates.ts";
+import { schedulesMigration } from "./migrations/0006-schedules.ts";
 
 const migrations: Record<string, Migration> = {
   "0001_routes": routesMigration,
@@ -12,6 +13,7 @@ const migrations: Record<string, Migration> = {
   "0003_model": modelMigration,
   "0004_link_key": linkKeyMigration,
   "0005_slates": slatesMigration,
+  "0006_schedules": schedulesMigration,
 };
 
 /** Brings control's tables up to date, and refuses a database that a newer version has written. */

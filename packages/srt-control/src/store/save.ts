@@ -1,5 +1,6 @@
 import type { Config } from "../model/config.ts";
 import type { Choice, Endpoint, Route, WantedState } from "../model/route.ts";
+import { saveScheduleVersions } from "./schedule-versions.ts";
 import type { Database, Tables } from "./tables.ts";
 
 type Stamped = { id: string; createdAt: string; updatedAt: string };
@@ -68,6 +69,7 @@ export async function saveConfig(trx: Database, before: Config, after: Config): 
         .values({ route_id, tag_id: String(tagIds.get(name)) })
         .execute();
   }
+  await saveScheduleVersions(trx, before, after);
   return true;
 }
 

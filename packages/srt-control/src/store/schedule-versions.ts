@@ -22,7 +22,10 @@ export async function saveScheduleVersions(trx: Database, before: Config, after:
     const schedule = JSON.stringify(route?.schedule);
     if (schedule === JSON.stringify(old?.schedule)) continue;
     const row = { route_id, revision: after.revision, since: isoTime(route?.scheduleMark?.at) };
-    await trx.insertInto("schedule_versions").values({ ...row, schedule: schedule ?? null }).execute();
+    await trx
+      .insertInto("schedule_versions")
+      .values({ ...row, schedule: schedule ?? null })
+      .execute();
     isChanged = true;
   }
   if (isChanged) await deleteOld(trx);

@@ -17,6 +17,8 @@ interface WantedTables {
   tags: Stamped & { name: string };
   route_tags: { route_id: string; tag_id: string };
   interfaces: Stamped & { name: string | null; sys_name: string; ip: string; enabled: 0 | 1 };
+  /** It outlives its route, as the history does. `schedule` is JSON, or null for none. */
+  schedule_versions: { route_id: string; revision: number; since: string; schedule: string | null };
   wanted_states: { route_id: string; running: 0 | 1; started_at: string | null; stopped_at: string | null };
 }
 

@@ -1,5 +1,5 @@
 import { describeSwitchReason } from "@patchbay/srt-engine";
-import type { Notice } from "@patchbay/srt-history";
+import type { Notice, ScheduleAlarm } from "@patchbay/srt-history";
 import { duration } from "@patchbay/wording";
 import type { Alert } from "./alert-policy.ts";
 
@@ -32,6 +32,16 @@ export function noticeMessage({ at, reason, text }: Notice) {
     timestamp: new Date(at).toISOString(),
     text: escapeForSlack(text),
     data: { reason },
+  };
+}
+
+export function scheduleMessage({ at, routeId, reason, text }: ScheduleAlarm, nameOf: NameOf) {
+  const name = nameOf(routeId) ?? routeId;
+  return {
+    type: `schedule.${reason}`,
+    timestamp: new Date(at).toISOString(),
+    text: escapeForSlack(`Route "${name}": ${text}`),
+    data: { route_id: routeId, route_name: name },
   };
 }
 

@@ -89,7 +89,8 @@ export class AlertPolicy {
     } else if (incident.type === "off_air") {
       // After a stop, only the same outage has been told already.
       if (outage && (outage.forgetAt === undefined || outage.at === incident.at)) outage.forgetAt = undefined;
-      else if (incident.expected) route.awaited = { until: now + GRACE_MS - SETTLE_MS, outage: incident };
+      else if (incident.expected)
+        route.awaited = { until: now + (incident.graceMs ?? GRACE_MS) - SETTLE_MS, outage: incident };
       else goDown(route, incident, now);
     } else if (outage && incident.type === "on_air") {
       outage.downMs = incident.offAirMs ?? now - outage.since;
@@ -143,9 +144,9 @@ export class AlertPolicy {
   }
 }
 
-function goDown(route: RouteState, { at, cause, expected }: OffAir, now: number): void {
+function goDown(route: RouteState, { at, cause, expected, graceMs }: OffAir, now: number): void {
   route.awaited = undefined;
-  route.outage = { since: now, at, cause, isOverdue: expected };
+  route.outage = { since: now, at, cause, isOverdue: expected && graceMs === undefined };
   noteChange(route, at, now);
 }
 

@@ -1,6 +1,6 @@
 import type { History, Notice } from "@patchbay/srt-history";
 import { MINUTE, SECOND } from "@patchbay/wording";
-import { alertMessage, noticeMessage } from "./alert-message.ts";
+import { alertMessage, noticeMessage, scheduleMessage } from "./alert-message.ts";
 import { AlertPolicy, type PolicyState } from "./alert-policy.ts";
 import { faultMessage } from "./fault-message.ts";
 import { FaultPolicy, type FaultPolicyState } from "./fault-policy.ts";
@@ -59,6 +59,7 @@ export function startAlerts({ history }: { history: Source }, webhook: Webhook):
           routes.letGo(incident.routeId);
           return faults.letGo(incident.routeId);
         }
+        if (incident.type === "schedule") return outbox.send(scheduleMessage(incident, history.nameOf));
         if ("kind" in incident) return faults.observe(incident, now);
         if (incident.type !== "notice") return routes.observe(incident, now);
         if (!isAlarming(incident) || now < (quietUntil[incident.reason] ?? 0)) return;

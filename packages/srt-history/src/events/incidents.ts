@@ -11,6 +11,8 @@ export type AirChange = { at: number; routeId: string } & (
       cause: string;
       /** Someone restarted or edited the route, or it was off air before this start. */
       expected: boolean;
+      /** How long an expected outage is no news, where that is not the usual time. */
+      graceMs?: number | undefined;
       /** For an outage that began on another node: whether that one has told of it. */
       toldElsewhere?: "surely" | "perhaps" | undefined;
     }
@@ -45,7 +47,16 @@ interface Departure {
   routeId: string;
 }
 
-export type Incident = AirChange | FaultChange | SwitchEvent | Notice | Departure;
+/** A schedule has left a protected route running, or has missed a whole window. */
+export interface ScheduleAlarm {
+  type: "schedule";
+  reason: "protected" | "missed";
+  at: number;
+  routeId: string;
+  text: string;
+}
+
+export type Incident = ScheduleAlarm | AirChange | FaultChange | SwitchEvent | Notice | Departure;
 
 export interface Follower {
   observe(incident: Incident): void;

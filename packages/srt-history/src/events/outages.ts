@@ -101,6 +101,28 @@ export class Outages {
     }
   }
 
+  /** A route should have been on air since then, and has not been. An outage that goes on gets the new cause. */
+  expect({ routeId, at, cause }: { routeId: string; at: number; cause: string }, graceMs?: number): void {
+    const latest = this.#latest.get(routeId);
+    const outage =
+      latest?.row.ended_at === null
+        ? { ...latest, cause, row: { ...latest.row, cause } }
+        : (this.#begun(latest, { routeId, ...lossAt(at, cause) }) as Outage);
+    this.forgetStop(routeId);
+    this.#keep(outage);
+    this.#tellOffAir(outage, { graceMs });
+  }
+
+  /** The route's next start is a new show, and no restart. */
+  forgetStop(routeId: string): void {
+    this.#lastStops.delete(routeId);
+  }
+
+  /** Records an outage that was over before it was known. */
+  recordPast(row: OutageRow): void {
+    this.#sinks.save(row);
+  }
+
   /** The system clock was set. Outages that go on are dated by the new one, which keeps their length true. */
   shift(ms: number): void {
     this.#lastStops.clear();

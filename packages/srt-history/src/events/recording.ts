@@ -16,6 +16,7 @@ import { Journal } from "./journal.ts";
 import { Moves, type Takeover } from "./moves.ts";
 import type { Names } from "./names.ts";
 import { Recorder } from "./recorder.ts";
+import { Windows } from "./windows.ts";
 
 /** How long a caller waits for a write, which then goes on without it. */
 const PATIENCE_MS = 2 * SECOND;
@@ -72,6 +73,11 @@ export async function startRecording(options: RecordingOptions) {
   recorder.resume(ongoing ?? [], spans);
   catchUp(recorder, engine, last, names.routes.keys(), predecessor);
   const moves = new Moves({ db, node, engine, journal, recorder });
+  const windows = new Windows({
+    recorder,
+    isElsewhere: (routeId) => moves.isMoving(routeId) || moves.disowns(routeId, Date.now(), Date.now()),
+    tell: (alarm) => feed.tell(alarm),
+  });
   let cursor = engine.cursor;
   const unsubscribe = engine.subscribe((event) => {
     if (event.type === "snapshots") return;
@@ -116,7 +122,7 @@ export async function startRecording(options: RecordingOptions) {
     const stored = await readOngoingOutages(db, node);
     const at = startedAt + clock.state.stepped;
     const isLeftOver = (row: { at: number; route_id: string }) =>
-      row.at <= at && !moves.hasArrived(row.route_id);
+      row.at <= at && !moves.hasArrived(row.route_id) && !windows.awaitsStart(row.route_id);
     for (const row of stored.filter(isLeftOver)) outages.endMissed(row, at, running.has(row.route_id));
     for (const row of (await readOpenSpans(db, node)).filter(isLeftOver)) {
       if (!running.has(row.route_id)) recorder.spans.forget(row.route_id);
@@ -129,6 +135,7 @@ export async function startRecording(options: RecordingOptions) {
   return {
     recorder,
     feed,
+    windows,
     recordCheckup: (checkup: Checkup) =>
       void (moves.isMoving(checkup.routeId) || recorder.recordCheckup(checkup)),
     takeOver(routeId: string, takeover: Takeover = {}): void {

@@ -67,6 +67,11 @@ export class Spans {
       this.#save({ ...row, ended_at: Math.max(at, row.since), ended_by: "stopped" });
   }
 
+  /** Records a span that was over before it was known. */
+  recordPast(row: Omit<SpanRow, "id">): void {
+    this.#save({ ...row, id: this.#journal.nextId() });
+  }
+
   keep(row: SpanRow): SpanRow {
     this.#hold(row);
     this.#save(row);

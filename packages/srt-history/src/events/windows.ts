@@ -79,7 +79,13 @@ export class Windows {
     // A start that failed all through its window has been told as an outage.
     else if ((this.#recorded.get(routeId) ?? 0) < news.window.from) {
       this.#recordLoss(routeId, news.window, news.text, "stopped");
-      this.#parts.tell({ type: "schedule", reason: "missed", routeId, at: news.window.from, text: news.text });
+      this.#parts.tell({
+        type: "schedule",
+        reason: "missed",
+        routeId,
+        at: news.window.from,
+        text: news.text,
+      });
     }
   }
 
@@ -117,10 +123,22 @@ export class Windows {
     if (!recorder.running.has(routeId) && !isElsewhere(routeId)) recorder.outages.stop(routeId, at);
   }
 
-  #recordLoss(routeId: string, { from, to }: { from: number; to: number }, cause: string, ended_by: "stopped" | "recovered") {
+  #recordLoss(
+    routeId: string,
+    { from, to }: { from: number; to: number },
+    cause: string,
+    ended_by: "stopped" | "recovered",
+  ) {
     const { outages, spans } = this.#parts.recorder;
     const row = { route_id: routeId, at: from, ended_at: to, ended_by, occurrences: 1 };
     outages.recordPast({ ...row, cause, source_id: null, on_air_ms: 0 });
-    spans.recordPast({ ...row, endpoint_id: WHOLE_ROUTE, kind: "in_service", since: from, cause: null, well_ms: 0 });
+    spans.recordPast({
+      ...row,
+      endpoint_id: WHOLE_ROUTE,
+      kind: "in_service",
+      since: from,
+      cause: null,
+      well_ms: 0,
+    });
   }
 }

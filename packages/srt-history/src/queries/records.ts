@@ -16,6 +16,8 @@ export interface OwnRoute {
   status: Status;
 }
 
+type Period = Pick<Range, "from" | "to">;
+
 /** What queries read from. */
 export interface Records {
   db: HistoryDb;
@@ -27,6 +29,7 @@ export interface Records {
   node: Pick<NodeMonitor, "id" | "databasePath">;
   /** Empty for a single gateway. */
   nodeName: string;
+  breaks?: ((range: Period, routeId: string | null) => Promise<Map<string, Period[]>>) | undefined;
 }
 
 /** For a result's `meta`: a history that is not being written must not read as a quiet night. */

@@ -3,15 +3,22 @@ import type { NameOf } from "../events/names.ts";
 import { bytesOf, firstThatFit, RESULT_BYTES } from "../queries/fit.ts";
 import type { RouteTimes } from "../queries/service-times.ts";
 import { availability } from "./availability.ts";
-import type { Window } from "./stretches.ts";
+import { stretchesOf, type Window, without } from "./stretches.ts";
 
 const NAMED_IN_TEXT = 5;
 const MOST = { routes: 100, destinations: 150, destinationsOfEach: 5, bytes: RESULT_BYTES / 2 };
 
 /** Worst first, since a long list is cut short. A route is as bad as its worst destination. */
-export function availabilityRecords(routes: Map<string, RouteTimes>, windows: readonly Window[]) {
+export function availabilityRecords(
+  routes: Map<string, RouteTimes>,
+  windows: readonly Window[],
+  breaks?: Map<string, Window[]>,
+) {
   const records = [...routes].flatMap(([route_id, times]) => {
-    const route = availability(times, windows);
+    const route = availability(
+      times,
+      without(stretchesOf(windows), stretchesOf(breaks?.get(route_id) ?? [])),
+    );
     route?.destinations.sort((a, b) => a.percent - b.percent);
     return route ? { route_id, ...route, destinations_total: route.destinations.length } : [];
   });

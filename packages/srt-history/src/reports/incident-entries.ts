@@ -26,6 +26,7 @@ const PAST_TENSE: Record<string, string> = {
   restore: "restored",
   clear: "cleared",
   set: "set",
+  spare: "did not stop the",
   login: "logged in",
   logout: "logged out",
 };

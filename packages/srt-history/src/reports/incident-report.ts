@@ -71,7 +71,8 @@ async function buildReport(records: Records, query: IncidentQuery, args: ReportA
     limit: limitOf("gateway"),
     offset: 0,
   });
-  const measured = availabilityRecords(times, [{ from: range.from, to: Math.min(range.to, Date.now()) }]);
+  const elapsed = { from: range.from, to: Math.min(range.to, Date.now()) };
+  const measured = availabilityRecords(times, [elapsed], await records.breaks?.(elapsed, routeId));
   // A spreadsheet needs every destination, however long the list.
   const wholeRoutes = type === "availability" ? Math.max(args.limit ?? 0, 0) : 0;
   const shown = wholeRoutes ? measured.slice(0, wholeRoutes) : worstOfMany(measured);

@@ -88,7 +88,7 @@ export interface AuditRow {
   actor: string;
   /** Both are null where only a name was recorded, as in format 1. */
   actor_id: string | null;
-  actor_kind: "person" | "token" | "command" | "program" | null;
+  actor_kind: "person" | "token" | "command" | "program" | "schedule" | null;
   action: string;
   route_id: string | null;
   details_json: string;

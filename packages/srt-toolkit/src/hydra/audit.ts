@@ -6,6 +6,7 @@ import {
   type Endpoint,
   endpointsOf,
   REDACTED,
+  THE_SCHEDULE,
 } from "@patchbay/srt-control";
 import type { AuditActor, AuditEntry } from "@patchbay/srt-history";
 import { flatAlias } from "./alias.ts";
@@ -15,6 +16,7 @@ import { changedFields } from "./patch.ts";
 import { FLAT_DEFAULTS, flatRoute } from "./route.ts";
 
 export function auditedAs({ id, name, scopes }: Actor): AuditActor {
+  if (id === THE_SCHEDULE.id) return { id, name, kind: "schedule" };
   return { id, name, kind: scopes.includes("person") ? "person" : "token" };
 }
 

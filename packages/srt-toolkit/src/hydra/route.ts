@@ -16,6 +16,7 @@ import {
   type RouteSettings,
   type RouteView,
   routeMistakes,
+  scheduleStatus,
 } from "@patchbay/srt-control";
 import { DEFAULT_MERGE_WINDOW_MS } from "@patchbay/srt-engine";
 import { bytesOf, RESULT_BYTES } from "@patchbay/srt-history";
@@ -123,7 +124,7 @@ export function routeRecord(view: RouteView, bytes = RESULT_BYTES) {
     started_at: route.wanted.startedAt,
     stopped_at: route.wanted.stoppedAt,
     ...((view.node !== undefined || nodes.length > 0) && { nodes }),
-    ...(schedule && { schedule }),
+    ...(schedule && { schedule, schedule_status: scheduleStatus(view) }),
     ...(view.node !== undefined && { placed_on: view.node }),
     source: null,
     sources,

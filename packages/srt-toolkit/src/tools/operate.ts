@@ -1,8 +1,14 @@
-import { type Control, ControlError, commands } from "@patchbay/srt-control";
+import { type Applied, type Control, ControlError, commands, scheduleStatus } from "@patchbay/srt-control";
 import type { Tool } from "@patchbay/tool-registry";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id } from "../define/fields.ts";
 import { pendingNotes, routeResult, viewAfter } from "./routes.ts";
+
+/** Whoever starts or stops a route by hand should know when its schedule takes over again. */
+function scheduleNotes(control: Control, applied: Applied): string[] {
+  const status = scheduleStatus(viewAfter(control, applied));
+  return status ? [`The route has a schedule. ${status.text}`] : [];
+}
 
 /** The tools that put routes on and off air. */
 export function operatingTools(control: Control): Tool[] {
@@ -16,7 +22,8 @@ export function operatingTools(control: Control): Tool[] {
       effects: { idempotent: true, network: true },
       input: { route_id: Id },
       async handler({ route_id }, context) {
-        const { before, pending } = await control.run(commands.startRoute(route_id), requestOf(context));
+        const applied = await control.run(commands.startRoute(route_id), requestOf(context));
+        const { before, pending } = applied;
         // A backup's busy port is no reason to keep the primary off air, so this failure leaves the route started.
         if (pending.length > 0)
           throw new ControlError(
@@ -29,6 +36,7 @@ export function operatingTools(control: Control): Tool[] {
             status: (route?.wanted.running && control.viewOf(route).live?.status) || "starting",
             route_id,
           },
+          notes: scheduleNotes(control, applied),
         };
       },
     }),
@@ -41,7 +49,10 @@ export function operatingTools(control: Control): Tool[] {
       input: { route_id: Id },
       async handler({ route_id }, context) {
         const applied = await control.run(commands.stopRoute(route_id), requestOf(context));
-        return { data: { status: "stopped", route_id }, notes: pendingNotes(applied) };
+        return {
+          data: { status: "stopped", route_id },
+          notes: [...pendingNotes(applied), ...scheduleNotes(control, applied)],
+        };
       },
     }),
     defineSrtTool({
@@ -54,7 +65,10 @@ export function operatingTools(control: Control): Tool[] {
       input: { route_id: Id },
       async handler({ route_id }, context) {
         const applied = await control.run(commands.restartRoute(route_id), requestOf(context));
-        return { data: { status: "restarted", route_id }, notes: pendingNotes(applied) };
+        return {
+          data: { status: "restarted", route_id },
+          notes: [...pendingNotes(applied), ...scheduleNotes(control, applied)],
+        };
       },
     }),
     defineSrtTool({
