@@ -78,7 +78,7 @@ test("what an admin has joined stays in use, and its refusals and findings name 
     await news.refusal("test_route_source", { route: caller(shared) }),
   ].map((answer) => JSON.stringify(answer));
   for (const text of told) expect(text).toMatch(/^(?!.*zqx).*omething outside your tags/);
-  expect(told[2]).toContain('feed itself: \\"Studio\\" -> something outside your tags -> \\"Studio\\"');
+  expect(JSON.parse(told[2]).hints.port).toBe('"Studio" -> something outside your tags -> "Studio"');
   expect((await toolkit.refusal("start_route", { route_id })).error).toContain('of route "zqx"');
 
   // Without its own listener, this output would go to the hidden one that takes any id.

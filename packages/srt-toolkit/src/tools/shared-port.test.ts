@@ -45,7 +45,7 @@ test("on a shared port, only the listener that a stream id picks can close a loo
     destinations: [caller(port, { streamid: "next" })],
   });
   const back = { route_id: next.id, destination: caller(port, { streamid: "whatever" }) };
-  expect((await refusal("create_destination", back)).error).toMatch(/"Next" -> "First" -> "Next"/);
+  expect((await refusal("create_destination", back)).hints.port).toBe('"Next" -> "First" -> "Next"');
   expect((await refusal("delete_route", { route_id: next.id })).error).toMatch(/"First" -> "First"/);
   await data("delete_route", { route_id: first.id });
 });
