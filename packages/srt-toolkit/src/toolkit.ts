@@ -18,6 +18,7 @@ import {
   writeAudit,
 } from "@patchbay/srt-history";
 import {
+  type Middleware,
   type Prompt,
   type Resource,
   type ResourceTemplate,
@@ -59,6 +60,8 @@ export interface SrtToolkitOptions<Schema> {
   onRow?: HistoryOptions<Schema>["onRow"];
   /** Hears of each call to a tool that is unknown, or above its caller's scope. */
   onRefused?: ToolRegistryOptions["onRefused"];
+  /** Goes outside all other middleware but the envelopes, so that it sees how every call ends. */
+  aroundCalls?: Middleware;
   /** Defaults to the database. */
   metricsStore?: MetricsStore;
   /** Defaults to one of the toolkit's own. One that is passed in keeps its routes, and is left running. */
@@ -136,14 +139,13 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
       logger,
       onRefused: options.onRefused,
     });
-    registry
-      .use(errorEnvelopes)
-      .use(refuseUnfenced)
-      .use(async ({ tool }, next) => {
-        const outcome = await next();
-        if (outcome.ok && tool.scopes?.includes("admin")) await history.refreshNames();
-        return outcome;
-      });
+    registry.use(errorEnvelopes);
+    if (options.aroundCalls) registry.use(options.aroundCalls);
+    registry.use(refuseUnfenced).use(async ({ tool }, next) => {
+      const outcome = await next();
+      if (outcome.ok && tool.scopes?.includes("admin")) await history.refreshNames();
+      return outcome;
+    });
     return {
       registry,
       resources: routeResources({ control, conditions }),

@@ -132,6 +132,9 @@ export async function startControlPlane(
     metricsStore,
     onRow: logs?.add,
     onRefused: ({ name, caller }) => noteWithheld(refusals, toolkit, name, caller),
+    // The node that the caller spoke to keeps the record.
+    aroundCalls: (call, next) =>
+      member?.isForwarded(call.context.caller) ? next() : notingRefusedCalls(refusals, toolkit)(call, next),
     engine,
     adopt,
     predecessor,
@@ -143,10 +146,6 @@ export async function startControlPlane(
   onStop(() => refusals.flush());
   const alerts = webhook && startAlerts(toolkit, webhook);
   if (alerts) onStop(alerts.stop);
-  // Ahead of the cluster's middleware, to hear of what other nodes refuse too.
-  toolkit.registry.use(
-    notingRefusedCalls(refusals, toolkit, (caller) => member?.isForwarded(caller) ?? false),
-  );
   const member = node?.start(toolkit, alerts);
   onStop(() => member?.stop());
   const { history } = toolkit;

@@ -48,6 +48,7 @@ test("each role reaches what it may over REST, and the audit log has who was ref
     ["POST", "/api/tools/update_route", protect(true), [403, 403, 403, 200]],
     ["POST", "/api/tools/stop_route", { route_id: "News" }, [403, 403, 422, 422]],
     ["POST", "/api/tools/update_route", protect(false), [403, 403, 403, 200]],
+    ["POST", "/api/tools/get_connect_info", { route_id: "News", reveal: true }, [403, 403, 403, 200]],
     ["POST", "/api/tools/a-secret-name", {}, [404, 404, 404, 404]],
     ["GET", "/api/forms/source", undefined, [403, 403, 403, 200]],
     ["GET", "/api/tokens", undefined, [403, 200, 200, 200]],
@@ -80,6 +81,7 @@ test("each role reaches what it may over REST, and the audit log has who was ref
       [`person:${viewer.id}`, "create_user", "scope", null],
       [`person:${operator.id}`, "stop_route", "protected", routes.News.id],
       [`person:${operator.id}`, "stop_route", "tags", routes.Sport.id],
+      [`person:${operator.id}`, "get_connect_info", "scope", routes.News.id],
       [`token:${reader.id}`, "delete_route", "scope", null],
     ]),
   );

@@ -5,11 +5,12 @@ import { needsRole } from "./rights.ts";
 
 type Toolkit = Pick<SrtToolkit, "registry" | "control">;
 
-const CAUSE_BY_CODE: Record<string, Refusal["refused"]> = {
-  protected: "protected",
-  declined: "declined",
-  forbidden: "tags",
-};
+function causeOf(code: string, args: unknown, { tags }: Caller): Refusal["refused"] | undefined {
+  if (code === "protected" || code === "declined") return code;
+  // Revealing a secret is the one thing that a tool refuses for the scope.
+  if (code === "forbidden") return tags && !Object(args).reveal ? "tags" : "scope";
+  return undefined;
+}
 
 /** Records a call to a tool that is above its caller's scope. A name that is no tool's is the caller's own text. */
 export async function noteWithheld(refusals: Refusals, { registry }: Toolkit, name: string, caller?: Caller) {
@@ -21,11 +22,7 @@ export async function noteWithheld(refusals: Refusals, { registry }: Toolkit, na
 }
 
 /** Records the calls that a route's protection, a person's answer or the caller's tags stopped. */
-export function notingRefusedCalls(
-  refusals: Refusals,
-  { control }: Toolkit,
-  isForwarded: (caller: Caller) => boolean,
-): Middleware {
+export function notingRefusedCalls(refusals: Refusals, { control }: Toolkit): Middleware {
   const routeIn = async (args: unknown, caller?: Caller) => {
     const { route_id: given } = Object(args);
     return typeof given === "string" ? control.findRouteId(given, caller).catch(() => undefined) : undefined;
@@ -33,12 +30,11 @@ export function notingRefusedCalls(
 
   return async ({ tool, args, context: { caller } }, next) => {
     const outcome = await next();
-    // The node that the caller spoke to keeps the record.
-    if (outcome.ok || !caller || isForwarded(caller)) return outcome;
+    if (outcome.ok || !caller) return outcome;
     const { code, message } = outcome.error;
     const call = { actor: auditedAs(caller), action: tool.name };
 
-    const refused = CAUSE_BY_CODE[code];
+    const refused = causeOf(code, args, caller);
     if (refused) {
       const routeId = await routeIn(args, caller);
       // A route's rows are shown to whoever may see that route, and the message may name another.
