@@ -2,7 +2,7 @@ import type { Engine } from "@patchbay/srt-engine";
 import { checkProbe } from "./commands/fence.ts";
 import { type CommandOptions, commandRunner } from "./commands/run.ts";
 import { type Checkup, checkup, onEachSnapshot } from "./health/checkups.ts";
-import { withOwnCallers } from "./health/own-callers.ts";
+import { hasUnknownCallers, withOwnCallers } from "./health/own-callers.ts";
 import { RecentSnapshots } from "./health/recent.ts";
 import { type RouteSummary, routeHealth, routeSummary } from "./health/route-health.ts";
 import { connectInfo } from "./kinds/connect-info.ts";
@@ -86,15 +86,16 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
     now: clock(),
   });
   async function views(actor?: Actor, routeId?: string): Promise<RouteView[]> {
-    // Whom a route shares its ports with decides what a limited actor is told of it.
-    const all = await loadRoutes(db, actor?.tags ? undefined : routeId);
-    const here = all
-      .filter((route) => maySee(actor, route) && route.id === (routeId ?? route.id))
-      .map((route) => viewHere(route, actor));
-    return ((await placement?.ask(here)) ?? here).map(withOwnCallers(actor, all));
+    const routes = await loadRoutes(db, routeId);
+    const here = routes.filter((route) => maySee(actor, route)).map((route) => viewHere(route, actor));
+    const seen = (await placement?.ask(here)) ?? here;
+    if (!actor?.tags || !seen.some(hasUnknownCallers)) return seen;
+    return seen.map(withOwnCallers(actor, routeId === undefined ? routes : await loadRoutes(db)));
   }
   const judged = (view: RouteView) => ({
-    ...withOwnCallers(view.actor, reconciler.plan.config.routes.values())(view),
+    ...(hasUnknownCallers(view)
+      ? withOwnCallers(view.actor, reconciler.plan.config.routes.values())(view)
+      : view),
     plan: reconciler.plan,
     slateProblem: slates.problemOf(view.route.id),
     picture: pictures.stateOf(view.route.id),

@@ -21,7 +21,11 @@ export async function rollOut(
     const own = (deed.parts ?? [deed])
       .filter(({ routeId = "" }) => layout.placements.get(routeId)?.node === node.name)
       .map(({ routeId, act }) => ({ routeId, act }));
-    const change = { share: shareOf(layout, node.name), ...(deed.parts ? { parts: own } : own[0]) };
+    const change = {
+      share: shareOf(layout, node.name),
+      limit: deed.limit,
+      ...(deed.parts ? { parts: own } : own[0]),
+    };
     const unanswered = node.state === "up" ? [`${Named(node.name)} has not taken the change yet.`] : [];
     if (!roster.mayAnswer(node)) return unanswered;
     return peers.call(node, "follow", change, { timeoutMs: FOLLOW_MS }).catch(() => unanswered);

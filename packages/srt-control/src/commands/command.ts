@@ -44,6 +44,8 @@ export interface Edit {
   interrupts?: Interruption | false;
   /** For a change to several things: the edits that it is made of, each with its own audit row. With none, nothing is stored. */
   parts?: Edit[];
+  /** The tags of an actor who is limited to some. */
+  limit?: Actor["tags"];
   /** Whether the command has mistakes of its own to tell. The checks still run, so that all are told at once. */
   isWrong?: boolean | undefined;
 }

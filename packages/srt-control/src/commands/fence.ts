@@ -6,7 +6,7 @@ import type { Link } from "../model/link.ts";
 import type { Route } from "../model/route.ts";
 import { beyondLimit, configSeenBy } from "../model/sight.ts";
 import { checkContacts, closedPorts, type Surroundings } from "../plan/contacts.ts";
-import type { Command } from "./command.ts";
+import { type Command, partsOf } from "./command.ts";
 import { newEndpoint } from "./endpoints.ts";
 
 /**
@@ -25,7 +25,8 @@ export function fenced(command: Command, surroundings: Surroundings): Command {
       live: (id) => (seen.routes.has(id) ? whole.live(id) : undefined),
       closedPorts: closedPorts(actor, before, surroundings),
     });
-    if (edit.routeId) found(own.routes.get(edit.routeId) ?? seen.routes.get(edit.routeId));
+    for (const { routeId } of partsOf(edit))
+      if (routeId) found(own.routes.get(routeId) ?? seen.routes.get(routeId));
     if (edit.aliasId || !isDeepStrictEqual(own.aliases, seen.aliases))
       throw beyondLimit("change the interfaces' aliases, which every route may use");
     if ([...seen.tags].some(([id, tag]) => own.tags.get(id) !== tag))
@@ -43,7 +44,7 @@ export function fenced(command: Command, surroundings: Surroundings): Command {
       edited.some(({ id, endpoints }) => endpoints !== seen.routes.get(id)?.endpoints)
     )
       checkContacts(actor, before, whole, surroundings);
-    return edit;
+    return { ...edit, limit: actor.tags };
   };
 }
 

@@ -5,6 +5,9 @@ import type { RouteView } from "../model/view.ts";
 
 const portOf = ({ link }: Endpoint) => (link.type === "srt-listener" ? link.listenPort : undefined);
 
+export const hasUnknownCallers = ({ live }: RouteView): boolean =>
+  [live?.sources ?? [], live?.destinations ?? []].flat().some(({ unknownCallers }) => unknownCallers?.length);
+
 /** Takes out of views the unknown callers of a port that is shared with a hidden route, whose cameras they may be. */
 export function withOwnCallers(actor: Actor | undefined, all: Iterable<Route>) {
   const hidden = actor?.tags ? [...all].filter((route) => !maySee(actor, route)) : [];

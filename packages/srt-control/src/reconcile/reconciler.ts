@@ -1,5 +1,6 @@
 import type { Engine, Reservation, RouteSpec } from "@patchbay/srt-engine";
 import pLimit, { type LimitFunction } from "p-limit";
+import { maySee } from "../model/actor.ts";
 import type { Config } from "../model/config.ts";
 import type { Logger } from "../model/logger.ts";
 import { endpointLabel, type Route } from "../model/route.ts";
@@ -26,6 +27,8 @@ export interface Deed {
   routeId?: string;
   act?: Act;
   parts?: Deed[];
+  /** Only routes with one of these tags are told of. A plan may bring another process's changes with it. */
+  limit?: readonly string[] | undefined;
 }
 
 interface ReconcilerOptions extends NetworkOptions {
@@ -114,9 +117,10 @@ export class Reconciler {
     const opened = new Set(
       deeds.flatMap(({ routeId, act }) => (act?.type === "start" || act?.type === "reopen" ? routeId : [])),
     );
-    const endpoints = [...changed].flatMap(
-      (id) => (plan.specs.has(id) && plan.config.routes.get(id)?.endpoints) || [],
-    );
+    const endpoints = [...changed].flatMap((id) => {
+      const route = plan.specs.has(id) && plan.config.routes.get(id);
+      return route && maySee({ tags: deed.limit }, route) ? route.endpoints : [];
+    });
     const failures = endpoints.flatMap((endpoint) => {
       const { state, problem } = liveEndpoint(this.snapshot(endpoint.routeId), endpoint.id) ?? {};
       const reason = state === "failed" ? problem?.message : whyLeftOut(endpoint, plan);

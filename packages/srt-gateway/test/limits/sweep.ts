@@ -23,6 +23,7 @@ function aimedAt(route, { tag, alias, connection }, port) {
     tag_id: route.tags.includes(tag.name) ? tag.id : undefined,
     routes: [{ name: route.name }],
     prune: true,
+    action: "restart",
     reveal: true,
     column: "category",
     source: srtListener(port),

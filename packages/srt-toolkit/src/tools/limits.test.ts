@@ -45,6 +45,31 @@ test("a limited admin cannot retag its way out, or strip another's tag", async (
   expect((await nobody.refusal("create_route", { route: { name: "A" } })).error).toMatch(/are gone/);
 });
 
+test("a limited admin's many routes are its own alone", async () => {
+  const toolkit = await startTestToolkit();
+  const port = await freeUdpPort();
+  const hidden = await toolkit.createRoute({ name: "Cam", tags: ["vip"], sources: [listener(port)] });
+  await toolkit.createRoute({ name: "Old", tags: ["news"] });
+  const news = limitedTo(toolkit, "news");
+  const list = { routes: [{ name: "Cam", sources: [listener("auto")] }], replace: true, prune: "all" };
+
+  expect((await news.refusal("apply_routes", { ...list, ports: `${port}-${port}` })).hints).toBeDefined();
+  const clash = { routes: [{ name: "Cam", sources: [listener(port)] }], dry_run: true };
+  expect((await news.refusal("apply_routes", clash)).hints).toEqual({
+    "routes.0.sources.0.bind_port": expect.stringContaining("outside your tags"),
+  });
+  expect((await news.data("apply_routes", list)).counts).toEqual({
+    create: 1,
+    update: 0,
+    delete: 1,
+    unchanged: 0,
+  });
+  expect((await news.data("apply_routes", list)).counts.unchanged).toBe(1);
+  await news.data("clone_route", { route_id: "Cam", name: "Copy" });
+  expect((await news.data("list_routes")).map(({ tags }) => tags)).toEqual([["news"], ["news"]]);
+  expect(await toolkit.data("get_route", { route_id: hidden.id })).toEqual(hidden);
+});
+
 test("what an admin has joined stays in use, and its refusals and findings name no hidden route", async () => {
   const toolkit = await startTestToolkit();
   const [shared, toHidden, toOwn, taker] = [
