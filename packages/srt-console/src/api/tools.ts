@@ -3,6 +3,9 @@ import { Refusal } from "../refusal.ts";
 import { confirm } from "../ui/confirm.tsx";
 import { request } from "./request.ts";
 
+/** The checks that the gateway makes only when it is asked to. */
+const ASKED: Record<string, string> = { create_route: "unique_name", update_route: "unique_name" };
+
 /** Calls a tool that changes nothing, and gives its data. */
 export async function read<Data>(tool: string, args: object = {}, timeoutMs?: number): Promise<Data> {
   return (await request<{ data: Data }>("POST", `/tools/${tool}`, { body: args, timeoutMs, isRead: true }))
@@ -15,11 +18,11 @@ export async function change<Data>(
   args: object,
   onNotes?: (notes: string[]) => void,
 ): Promise<Data> {
-  for (let query = ""; ; ) {
+  for (const query = new URLSearchParams(ASKED[tool]); ; ) {
     try {
       const { data, notes = [] } = await request<{ data: Data; notes?: string[] }>(
         "POST",
-        `/tools/${tool}${query}`,
+        `/tools/${tool}${query.size > 0 ? "?" : ""}${query}`,
         { body: args },
       );
       onNotes?.(notes.map(inFormWords));
@@ -31,7 +34,7 @@ export async function change<Data>(
         question: error.question.text,
         action: "Go ahead",
       });
-      query = `?confirm=${error.question.id}`;
+      query.set("confirm", error.question.id);
     }
   }
 }

@@ -13,6 +13,7 @@ import { roleGuards, type SignedIn, signedIn } from "./people/signed-in.ts";
 import { ownTokenRoutes } from "./people/token-routes.ts";
 import { userRoutes } from "./people/user-routes.ts";
 import { toolRoutes } from "./tool-routes.ts";
+import { uniqueName } from "./unique-name.ts";
 
 export interface ApiParts extends PeopleParts {
   db: Kysely<GatewayTables>;
@@ -52,6 +53,7 @@ export function apiRoutes(parts: ApiParts): Hono<SignedIn> {
   app.get("/tools", (c) =>
     c.json({ data: toolkit.registry.list({ caller: c.var.caller }).map(({ name }) => name) }),
   );
+  app.post("/tools/:name{create_route|update_route}", uniqueName(toolkit));
   app.route("/tools", toolRoutes(toolkit.registry, questions));
   return app;
 }

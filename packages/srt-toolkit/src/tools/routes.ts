@@ -26,7 +26,6 @@ import {
 } from "../hydra/route.ts";
 import { NewRouteInput, RouteUpdate } from "../hydra/route-schema.ts";
 import { onCurrentLists, SEEN } from "../hydra/seen-lists.ts";
-import { assertNameIsFree } from "./route-names.ts";
 
 const LIMITS = { usual: 50, most: 500 };
 /** In a list that cannot be shown whole, one large route must not take a page to itself. */
@@ -99,7 +98,6 @@ export function routeTools(control: Control): Tool[] {
       prepare: prepareRecord("route", NewRouteInput, { tidy: tidyNewRoute, mistakesIn: newRouteMistakes }),
       async handler(args, context) {
         const { route, locate, notes } = readNewRoute(args.route);
-        await assertNameIsFree(control, context.caller, route);
         const applied = await control.run(commands.createRoute(route), requestOf(context)).catch((error) => {
           throw error instanceof InvalidError ? new InvalidError(...error.mistakes.flatMap(locate)) : error;
         });
@@ -115,7 +113,6 @@ export function routeTools(control: Control): Tool[] {
       input: { route_id: Id, route: RouteUpdate, ...CLEAR, ...SEEN },
       prepare: prepareRecord("route", RouteUpdate, { tidy: tidyRoute, mistakesIn: unusedSource }),
       async handler({ route_id, route: given, clear, seen }, context) {
-        await assertNameIsFree(control, context.caller, { name: given.name, routeId: route_id });
         let notes: string[] = [];
         const update = commands.updateRoute(route_id, (stored) => {
           const patch = onCurrentLists(given, seen, flatRoute(stored));

@@ -29,21 +29,10 @@ test("with seen, an update applies only its own changes to a list", async () => 
   });
 });
 
-test("a person cannot give two routes one name, and a form's URL is judged as a tool's is", async () => {
-  const { as, createRoute, formOfUrl } = await startTestToolkit();
-  const person = as("person");
+test("a form's URL is judged as a tool's is", async () => {
+  const { createRoute, formOfUrl } = await startTestToolkit();
   const sources = [listener(9000, { passphrase: "0123456789" }), caller(9001, { streamid: "key" })];
-  const [studio, namesake, other] = [
-    await createRoute({ sources }),
-    await createRoute(),
-    await createRoute({ name: "B" }),
-  ];
-  const renaming = ({ id }, name) => ({ route_id: id, route: { name } });
-  expect((await person.refusal("update_route", renaming(other, "STUDIO "))).errors).toHaveProperty("name");
-  // Two that a program named alike can still be written back.
-  await person.data("update_route", renaming(namesake, "Studio"));
-  await person.data("update_route", renaming(other, "b"));
-
+  const studio = await createRoute({ sources });
   const read = (url, { id }) =>
     formOfUrl("source", url, { routeId: studio.id, id, caller: { id: "a", name: "a", scopes: ["admin"] } });
   const [listening, dialling] = studio.sources;

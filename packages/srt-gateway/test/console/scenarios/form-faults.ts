@@ -70,7 +70,7 @@ test("a new partner's URL shows what is kept, and the old one's secrets go along
 });
 
 test("a taken name, a loop and a mistyped number are told at their fields, in the form's words", async () => {
-  const { page } = await openRoute({ name: "Taken" }, () => "../new");
+  const { page, tool, visit } = await openRoute({ name: "Taken" }, () => "../new");
   const port = String(await freeUdpPort());
   const [source, output] = ["Primary source", "Destination 1"].map((name) =>
     page.getByRole("group", { name }),
@@ -85,11 +85,24 @@ test("a taken name, a loop and a mistyped number are told at their fields, in th
   await field(output, "Type").selectOption("SRT caller");
   await field(output, "Host").fill("127.0.0.1");
   await field(output, "Port").fill(port);
-  await expectRefused(field(source, "Port"), "Must be a whole number");
-  await field(source, "Port").fill(port);
   await expectRefused(field(page, "Route name"), "Another route has this name");
   await field(page, "Route name").fill("Loop");
+  await expectRefused(field(source, "Port"), "Must be a whole number");
+  await field(source, "Port").fill(port);
   await expectRefused(field(output, "Port"), 'Would make the route feed itself: "Loop" -> "Loop"');
+
+  // A program may still name two alike.
+  const [, other] = [
+    await tool("create_route", { route: { name: "Taken" } }),
+    await tool("create_route", { route: { name: "other" } }),
+  ];
+  await visit(`/routes/${other.id}/edit`);
+  await field(page, "Route name").fill("Taken");
+  await button(page, "Save").click();
+  expect(await errorAt(field(page, "Route name"))).toBe("Another route has this name");
+  await field(page, "Route name").fill("Other");
+  await button(page, "Save").click();
+  await link(page, "Edit route").waitFor();
 });
 
 test("a save whose reply is lost makes one destination, however often it is sent", async () => {
