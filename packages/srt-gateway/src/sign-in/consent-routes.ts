@@ -2,6 +2,7 @@ import type { Logger } from "@patchbay/srt-toolkit";
 import { TokenError } from "@patchbay/tokens";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import type { Client, Interaction, InteractionResults, Provider } from "oidc-provider";
+import { ALLOWANCE_SPENT } from "../login/allowance.ts";
 import type { Door } from "../login/door.ts";
 import type { People } from "../people/people.ts";
 import type { User } from "../people/user.ts";
@@ -92,6 +93,7 @@ export function consentRoutes({ provider, bridge, grants, people, door, logger }
     const chosen = (await formOf(c)).get("scope");
     const scope = offeredTo(c, user).find((offered) => offered === chosen);
     if (!scope) return askConsent(c, user, { status: 403, error: "Choose one of these scopes." });
+    if (!door.mayWrite(user)) return askConsent(c, user, { status: 429, error: ALLOWANCE_SPENT });
 
     const grant = new provider.Grant({ accountId: user.id, clientId: client.clientId });
     try {

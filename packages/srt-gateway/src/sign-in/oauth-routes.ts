@@ -1,4 +1,4 @@
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { rateLimit } from "./clients/rate-limit.ts";
 import { problemPage } from "./pages/problem-page.ts";
@@ -24,7 +24,7 @@ const tooMany = (seconds: number) => `Too many requests from this address. Try a
 /** The endpoints of OAuth itself: what is bounded and tidied here, the library then decides. */
 export function oauthRoutes({ bridge, publicUrl, addressOf }: OAuthParts): Hono {
   const app = new Hono();
-  const [registrations, signIns] = [rateLimit(PER_MINUTE), rateLimit(PER_MINUTE)];
+  const registrations = rateLimit(PER_MINUTE);
   const namesOnlyUs = (params: URLSearchParams) =>
     params.getAll("resource").every((resource) => resource === "" || publicUrl.isResource(resource));
   const foreignResource = problem("invalid_target", `The resource must be ${publicUrl.issuer}/mcp.`);
@@ -47,11 +47,21 @@ export function oauthRoutes({ bridge, publicUrl, addressOf }: OAuthParts): Hono 
     });
   }
 
-  app.get(PATHS.authorization, async (c) => {
+  function pageLimit(perMinute: number): MiddlewareHandler {
+    const secondsToWait = rateLimit(perMinute);
+    return async (c, next) => {
+      const wait = secondsToWait(addressOf(c));
+      if (wait === 0) return next();
+      c.header("Retry-After", `${wait}`);
+      return problemPage(c, 429, tooMany(wait));
+    };
+  }
+  // Any later step may fetch the client's document again.
+  const laterSteps = pageLimit(8 * PER_MINUTE);
+  app.use(`${CONSENT_PATH}/*`, laterSteps);
+
+  app.get(PATHS.authorization, pageLimit(PER_MINUTE), async (c) => {
     const address = addressOf(c);
-    const wait = signIns(address);
-    if (wait) c.header("Retry-After", `${wait}`);
-    if (wait) return problemPage(c, 429, tooMany(wait));
     const query = new URL(c.req.url).searchParams;
     if (!namesOnlyUs(query)) return refused(c, foreignResource);
 
@@ -65,7 +75,7 @@ export function oauthRoutes({ bridge, publicUrl, addressOf }: OAuthParts): Hono 
     return refused(c, location ? problemIn(new URL(location)) : ((await answer.json()) as Problem));
   });
 
-  app.get(`${PATHS.authorization}/:uid{[\\w-]+}`, async (c) => {
+  app.get(`${PATHS.authorization}/:uid{[\\w-]+}`, laterSteps, async (c) => {
     const answer = await bridge.ask(c, { url: c.req.path, address: addressOf(c) });
     return answer.headers.has("location") ? answer : problemPage(c, 400);
   });

@@ -190,6 +190,10 @@ test("bad requests, forged forms, spent secrets and floods are refused", async (
     statuses.push((await oauth.register({}, { "x-forwarded-for": `2001:db8:1:${n}::1` })).status);
   expect(statuses).toEqual([...Array(30).fill(201), 429]);
   expect((await oauth.register()).status).toBe(201);
+  const begin = () =>
+    oauth.browser().go(oauth.authorizeUrl({}), { headers: { "x-forwarded-for": "192.0.2.1" } });
+  const begun = await Promise.all(Array.from({ length: 31 }, begin));
+  expect(begun.filter(({ status }) => status === 429)).toHaveLength(1);
 
   // The console and this form share one allowance.
   await browser.go(oauth.authorizeUrl({ client_id }));

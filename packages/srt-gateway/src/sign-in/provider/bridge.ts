@@ -26,7 +26,9 @@ export function bridgeTo(provider: Provider) {
   provider.on("server_error", (ctx, error) => faults.set(ctx.req, error));
 
   function exchange(c: Context, { url, body = "", address = "" }: Asking) {
-    const request = Object.assign(new IncomingMessage(new Socket()), { method: c.req.method, url });
+    // Hono drops the body of an answer to HEAD by itself.
+    const method = c.req.method === "POST" ? "POST" : "GET";
+    const request = Object.assign(new IncomingMessage(new Socket()), { method, url });
     request.headers = {
       ...Object.fromEntries(Object.entries(c.req.header()).filter(([name]) => PASSED_HEADERS.includes(name))),
       host,
