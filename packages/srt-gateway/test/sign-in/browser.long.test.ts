@@ -91,7 +91,14 @@ test("a person signs an assistant in with Chromium", async () => {
     await page.goto(url.href);
     await signIn(PASSWORD);
     await page.getByRole("radio", { name: "Operate" }).check();
-    await click("Allow");
+    const submissions = await page.getByRole("button", { name: "Allow" }).evaluate((button) => {
+      let count = 0;
+      addEventListener("submit", (event) => (count += Number(!event.defaultPrevented)));
+      button.click();
+      button.click();
+      return count;
+    });
+    expect(submissions).toBe(1);
     return answer();
   });
   expect(await operator.toolNames()).toContain("stop_route");
