@@ -1,5 +1,4 @@
 import { inspect } from "node:util";
-import { migrate } from "@patchbay/database";
 import { describePostgres } from "@patchbay/database/postgres";
 import {
   DATABASES,
@@ -138,8 +137,7 @@ test("nodes that start together migrate once and agree on a secret, and one that
   expect(new Set(await Promise.all(["a", "b", "c", "d"].map(start))).size).toBe(1);
   expect(await schemaAge(db)).toBe("current");
 
-  const done = { up: async () => {} };
-  await migrate(db, { table: "tokens_migration", migrations: { "0001_tokens": done, "9999_later": done } });
+  await sql`insert into tokens_migration values ('9999_later', '2999-01-01T00:00:00.000Z')`.execute(db);
   expect(await schemaAge(db)).toBe("newer");
   await expect(start("e")).rejects.toThrow(/newer version .* 9999_later/);
 });
