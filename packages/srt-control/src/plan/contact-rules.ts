@@ -1,6 +1,7 @@
 // The ways in which one of a caller's own endpoints can touch a hidden one. No answer says anything of the latter.
 import { isIP } from "node:net";
-import { type Address, listenerPicker } from "@patchbay/srt-engine";
+import { unescape as percentDecode } from "node:querystring";
+import type { Address } from "@patchbay/srt-engine";
 import { linkType } from "../kinds/kinds.ts";
 import type { Mistake } from "../model/control-error.ts";
 import { UNSEEN } from "../model/sight.ts";
@@ -43,16 +44,22 @@ export function samePort(own: Placed, hidden: Placed): Why | false {
 }
 
 const pairsOf = (id: string) => (id.startsWith("#!::") ? id.slice(4).split(",") : undefined);
+const keyOf = (pair: string) => pair.split("=")[0];
+/** Some callers send an id with the URL's escapes still in it. */
+const spellingsOf = (id: string) => (id.includes("%") ? [id, percentDecode(id)] : [id]);
 
 /** Whether no caller could be meant for both. A keyed id may come among other pairs, so two must differ in a value. */
 function areApart(mine: string | undefined, theirs: string | undefined): boolean {
+  function differ(one: string, another: string): boolean {
+    const [own, other] = [pairsOf(one), pairsOf(another)];
+    if (!own || !other) return one !== another;
+    return own.some(
+      (pair) =>
+        !other.includes(pair) && other.some((rival) => keyOf(rival) === keyOf(pair) && !own.includes(rival)),
+    );
+  }
   if (!mine || !theirs) return false;
-  const picks = (streamId: string, sent: string) => listenerPicker([{ streamId }])(sent) !== undefined;
-  if (picks(mine, theirs) || picks(theirs, mine)) return false;
-  const [own, other] = [pairsOf(mine), pairsOf(theirs)];
-  if (!own || !other) return true;
-  const keyOf = (pair: string) => pair.split("=")[0];
-  return own.some((pair) => !other.includes(pair) && other.some((one) => keyOf(one) === keyOf(pair)));
+  return spellingsOf(mine).every((one) => spellingsOf(theirs).every((another) => differ(one, another)));
 }
 
 /** A socket that is bound to no group may still hear one on its port. */

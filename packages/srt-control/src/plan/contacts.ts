@@ -48,16 +48,19 @@ export function checkContacts(actor: Actor, before: Config, after: Config, optio
   const here = new Network(after.aliases.values(), options);
   const networks = [here, ...(options.placement?.networks?.() ?? []).map((one) => new Network([], one))];
   const isOurs: IsOurs = (host) => networks.some((network) => network.isLocal(host));
-  const [known, wanted] = [before, after].map(({ routes }) =>
-    contactsOf(actor, linksOf(routes.values(), here), isOurs),
-  ) as [Map<string, Mistake>, Map<string, Mistake>];
+  const [was, will] = [linksOf(before.routes.values(), here), linksOf(after.routes.values(), here)];
+  const stored = new Map(was.map(({ endpoint }) => [endpoint.id, endpoint.link]));
+  // Whom a caller reaches can change with no edit of its own.
+  const edited = will.filter(({ endpoint, target }) => target || stored.get(endpoint.id) !== endpoint.link);
+  const ids = new Set(edited.map(({ endpoint }) => endpoint.id));
+  const [known, wanted] = [contactsOf(ids, was, actor, isOurs), contactsOf(ids, will, actor, isOurs)];
   const fresh = [...wanted].flatMap(([key, mistake]) => (known.has(key) ? [] : mistake));
   // One for each endpoint, or their number would count what is hidden.
   assertNone([...new Map(fresh.map((mistake) => [mistake.endpointId, mistake])).values()]);
 }
 
-/** By a key that changes with whatever would make the contact another. */
-function contactsOf(actor: Actor, links: Placed[], isOurs: IsOurs): Map<string, Mistake> {
+/** Those of some endpoints, by a key that changes with whatever would make the contact another. */
+function contactsOf(ids: Set<string>, links: Placed[], actor: Actor, isOurs: IsOurs): Map<string, Mistake> {
   const isOwn = ({ route }: Placed) => maySee(actor, route);
   // An RTMP port is everybody's, and its streams are told apart by their keys.
   const keysOf = ({ streamKey, claim, target }: Placed) =>
@@ -67,12 +70,18 @@ function contactsOf(actor: Actor, links: Placed[], isOurs: IsOurs): Map<string, 
     ({ key }) => key,
   );
   const listeners = groupBy(links.filter(listenerOf), ({ claim }) => claim?.port);
+  const addresses = new Map(
+    [...listeners].map(([port, some]) => [
+      port,
+      new Set(some.map(({ claim }) => canonicalHost(claim?.host ?? ""))),
+    ]),
+  );
   const picks = new Map<Placed, Placed | undefined>();
   /** Of the listeners on a port, a caller gets only to the one that its stream id picks. */
   function isPassedOver(from: Placed, to: Placed): boolean {
-    if (from.spec.protocol !== "srt" || !listenerOf(to)) return false;
-    const sharers = listeners.get(to.claim?.port) ?? [];
-    if (new Set(sharers.map(({ claim }) => canonicalHost(claim?.host ?? ""))).size > 1) return false;
+    if (from.spec.protocol !== "srt" || !from.target || !listenerOf(to)) return false;
+    const sharers = listeners.get(from.target.port) ?? [];
+    if ((addresses.get(from.target.port)?.size ?? 0) > 1) return false;
     if (!picks.has(from)) picks.set(from, reachedBy(from, sharers)[0]);
     const picked = picks.get(from);
     // One who keeps being refused would fill the hidden listener's log.
@@ -80,7 +89,7 @@ function contactsOf(actor: Actor, links: Placed[], isOurs: IsOurs): Map<string, 
   }
 
   const contacts = new Map<string, Mistake>();
-  for (const own of links.filter(isOwn)) {
+  for (const own of links.filter((link) => isOwn(link) && ids.has(link.endpoint.id))) {
     for (const { link: hidden } of keysOf(own).flatMap((key) => near.get(key) ?? [])) {
       const whys = own.streamKey
         ? [sameStream(own, hidden, isOurs)]

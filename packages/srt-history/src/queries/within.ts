@@ -3,13 +3,14 @@ import type { OwnRoute, Records } from "./records.ts";
 
 /** The records of some routes alone. History goes with a route as it is now, so a deleted one's is in nobody's. */
 export function recordsWithin(records: Records, routes: OwnRoute[]): Records {
-  const { db, names, metrics } = records;
+  const { db, names, metrics, failures, node, nodeName, breaks } = records;
   const own = new Map(routes.map((route) => [route.id, route]));
   const others = [...names.routes.values()].filter(({ id }) => !own.has(id));
   const hidden = new Set(others.flatMap((route) => [route, ...route.endpoints].map(({ id }) => id)));
   return {
-    ...records,
-    own,
+    ...{ own, failures, node, nodeName },
+    breaks:
+      breaks && (async (...asked) => new Map([...(await breaks(...asked))].filter(([id]) => own.has(id)))),
     db: onlyRoutes(db, new Set(own.keys())),
     names: {
       routes: new Map([...names.routes].filter(([id]) => own.has(id))),
