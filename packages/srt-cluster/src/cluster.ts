@@ -83,7 +83,7 @@ export async function joinCluster<Schema>(options: ClusterOptions<Schema>) {
     ...clusterViews({ ...parts, share: () => started().own.config }),
     networks: () => [...roster.nodes.values()].flatMap((node) => node.network ?? []),
     freePorts: (ports) => freeOnEveryNode(ports, parts),
-    unattended: () => member?.unattended(),
+    unattended: () => (isOutdated() ? undefined : member?.unattended()),
     listRecordings: gatheringRecordings(roster, peers),
     async propose(compose, request) {
       const { steward, toolkit } = started();

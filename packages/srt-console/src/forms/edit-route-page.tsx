@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
 import type { Route } from "../api/types.ts";
 import { routePath } from "../route-path.ts";
+import { ScheduleFields } from "../schedule/schedule-fields.tsx";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { Form, type Submit, useSubmit } from "../ui/form.tsx";
@@ -59,6 +60,7 @@ function RouteForm({ route }: { route: Route }) {
         <GeneralFields {...fields} />
         <FailoverFields {...fields} />
         <SlateFields {...fields} still={still} onStill={setStill} />
+        <ScheduleFields {...fields} onRemoved={submit.reset} />
         <PageButtons action="Save" cancelTo={back.href}>
           <ActionButton c="var(--bad)" action={deleteRoute}>
             Delete route

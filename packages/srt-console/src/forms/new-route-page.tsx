@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
 import type { EndpointKind, Route } from "../api/types.ts";
 import { routePath } from "../route-path.ts";
+import { ScheduleFields } from "../schedule/schedule-fields.tsx";
 import { Form, useSubmit } from "../ui/form.tsx";
 import { ALL_ROUTES, Page } from "../ui/page.tsx";
 import { leaveNotes } from "../ui/saved-notes.tsx";
@@ -100,6 +101,7 @@ function NewRouteForm({ forms }: { forms: Record<EndpointKind, LoadedForm> }) {
         ))}
         {rows.source.length > 1 && <FailoverFields {...fields} />}
         <SlateFields {...fields} still={still} onStill={setStill} />
+        <ScheduleFields {...fields} onRemoved={submit.reset} />
         <PageButtons action="Create route" cancelTo="/" />
       </Form>
     </Page>

@@ -1,5 +1,6 @@
 import type { ChangeEvent } from "react";
 import type { Route } from "../api/types.ts";
+import { isScheduleInput, type ScheduleDraft, scheduleDraftOf } from "../schedule/schedule-draft.ts";
 
 export const FAILOVER_MODES = {
   passive: "Fail over, and stay on the backup",
@@ -22,6 +23,7 @@ export const NEW_ROUTE = {
   backup_merge_window_ms: "",
   splice: "auto",
   slate: "off",
+  schedule: "" as ScheduleDraft,
 };
 
 /** A route's own fields as its form holds them. */
@@ -42,11 +44,13 @@ export function routeDraftOf(route: Route): RouteDraft {
     backup_merge_window_ms: String(route.backup_merge_window_ms),
     splice: route.splice,
     slate: route.slate,
+    schedule: scheduleDraftOf(route),
   };
 }
 
 export function routeInputFor(path: string, { slate }: RouteDraft, showsFailover = true): string | undefined {
   const [field = ""] = path.split(".");
+  if (field === "schedule") return isScheduleInput(path) ? path : undefined;
   if (slate === "image" && ["slate", "image"].includes(field)) return "image";
   return field in NEW_ROUTE && (showsFailover || !field.startsWith("backup_")) ? field : undefined;
 }
@@ -62,7 +66,7 @@ export interface RouteFieldProps {
 /** The props that tie an input to a field of the draft. */
 export function binders({ draft, onChange, errors }: RouteFieldProps) {
   return {
-    text: (field: Exclude<keyof RouteDraft, "tags" | "nodes" | Switch>) => ({
+    text: (field: Exclude<keyof RouteDraft, "tags" | "nodes" | "schedule" | Switch>) => ({
       value: draft[field],
       error: errors[field],
       onChange: (event: ChangeEvent<{ value: string }>) =>

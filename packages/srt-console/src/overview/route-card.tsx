@@ -8,6 +8,7 @@ import { FindingLine, findingTitle } from "../health/finding-line.tsx";
 import { Status } from "../health/status.tsx";
 import { isOnAir, routeVerdict } from "../health/verdict.ts";
 import { plainWords } from "../plain-words.ts";
+import { NextStep } from "../schedule/schedule-line.tsx";
 import { Monitor } from "../thumbnails/monitor.tsx";
 import { TagList } from "../ui/tag-list.tsx";
 import type { NamePart } from "./name-parts.ts";
@@ -38,6 +39,7 @@ export const RouteCard = memo(({ route, nameParts, lost }: Props) => {
           <Rate route={route} lost={lost} />
         </Group>
         {!lost && !route.test_signal && <WorstFinding route={route} />}
+        {!lost && <NextStep route={route} />}
         {route.tags.length > 0 && (
           <Group gap={4} mt="auto" pt={2}>
             <TagList tags={route.tags} />

@@ -5,6 +5,7 @@ import { endpointNames } from "../endpoint-names.ts";
 import { bitrate, dateTime } from "../format.ts";
 import { isOnAir } from "../health/verdict.ts";
 import { Preview } from "../player/preview.tsx";
+import { ScheduleLine } from "../schedule/schedule-line.tsx";
 import { FAILOVER_NAMES } from "../setting-names.ts";
 import { Facts } from "../tables/facts.tsx";
 import { Findings } from "./findings.tsx";
@@ -34,6 +35,7 @@ export function RouteSummary({ route, health, lost }: RouteProps) {
       </div>
       <Stack miw={0}>
         <Facts facts={facts} />
+        {!lost && <ScheduleLine route={health} />}
         {!lost && <Findings health={health} />}
       </Stack>
     </Paper>

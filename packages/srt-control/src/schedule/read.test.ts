@@ -64,6 +64,7 @@ test.for([
   [{ start: "2030-02-30 18:00", stop: "19:00" }, "is not understood"],
   [{ start: "Mon 5 March 2030 18:00", stop: "19:00" }, "is not understood"],
   [{ start: "2030-03-05", stop: "19:00" }, "is not understood"],
+  [{ start: "18:00", stop: "19:00", days: "Once" }, "start needs a date"],
   [{ start: "18:00" }, "stop can't be blank"],
   [{ start: "18:00", stop: "6pm" }, "stop is the same as the start"],
   [{ start: "2030-03-05 18:00", stop: "2030-03-05 17:00" }, "stop must be after the start, 2030-03-05 18:00"],

@@ -54,7 +54,11 @@ function readWindow(typed: TypedWindow, zone: string, now: number): ScheduleWind
   }
   const start = read("start", readTime) ?? refuse("start", BLANK, `${HINTS.start} It may be "now".`);
   const stop = read("stop", readTime) ?? refuse("stop", BLANK, HINTS.stop);
-  const [days, from, until] = [read("days", readDays), read("from", readDate), read("until", readDate)];
+  const isOnce = /^\s*once\s*$/i.test(typed.days ?? "");
+  if (isOnce && !start.date)
+    refuse("start", "needs a date", "Give it as 2030-03-01 18:00, or as today 18:00.");
+  const days = isOnce ? undefined : read("days", readDays);
+  const [from, until] = [read("from", readDate), read("until", readDate)];
   const toRepeat = "To repeat, give start and stop as times of day, and any dates as from and until.";
   if (start.date && (days || from || until)) refuse("start", "has a date, so it cannot repeat", toRepeat);
   if (start.date) return once({ ...start, date: start.date }, stop, zone);

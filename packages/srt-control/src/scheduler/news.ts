@@ -31,7 +31,7 @@ export interface ScheduleWatcher {
 export function problemOf(error: unknown): string {
   const isOwn = error instanceof ControlError && ["no_source", "no_node"].includes(error.code);
   if (isOwn || error instanceof DatabaseError) return error.message;
-  return "Something is in its way, such as a running route with the same output: start_route says what.";
+  return "Something is in its way, such as a running route with the same output. Start it by hand (start_route) to see what.";
 }
 
 /** What there is to tell once a route, given as it was before, has followed its schedule. */

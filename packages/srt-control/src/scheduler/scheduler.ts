@@ -58,7 +58,7 @@ export class Scheduler {
     const duties: Duty[] = [];
     const work: Work[] = [];
     for (const route of [...own(), ...others]) {
-      const { due, expectedSince: since } = this.#positionOf(route, now) ?? {};
+      const { due, expectedSince: since } = positionOf(route, now) ?? {};
       const { id: routeId, wanted } = route;
       if (this.#failures.get(routeId)?.at !== due?.at) this.#failures.delete(routeId);
       const problem = this.#failures.get(routeId)?.problem;
@@ -73,16 +73,6 @@ export class Scheduler {
     this.#working ??= this.#work(work).then(() => {
       this.#working = undefined;
     });
-  }
-
-  /** A zone that this Node does not know, say, must not hold up the other routes. */
-  #positionOf(route: Route, now: number) {
-    try {
-      return positionOf(route, now);
-    } catch (err) {
-      this.#options.logger.error({ err, routeId: route.id }, "Could not read a schedule");
-      return undefined;
-    }
   }
 
   #mayTry(routeId: string): boolean {

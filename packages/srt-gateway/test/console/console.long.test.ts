@@ -4,6 +4,7 @@ import "./scenarios/tokens.ts";
 import "./scenarios/forms.ts";
 import "./scenarios/form-faults.ts";
 import "./scenarios/nothing-lost.ts";
+import "./scenarios/schedule.ts";
 import "./scenarios/dialogs.ts";
 import "./scenarios/plain-http.ts";
 import "./scenarios/on-air.ts";
