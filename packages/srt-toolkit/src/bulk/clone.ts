@@ -19,6 +19,7 @@ import {
 import { isMulticast } from "@patchbay/srt-engine";
 import { folded } from "../define/names.ts";
 import type { RawRecord } from "../define/raw-input.ts";
+import { flatRoute, settingsOf } from "../hydra/route.ts";
 import { appliedRoute, type Runner } from "./apply.ts";
 import { namedPorts, type Outcome, portPicking } from "./apply-command.ts";
 import { editRoute, type Match, matchOf } from "./edit-route.ts";
@@ -105,7 +106,7 @@ export async function cloneRoute(
       mistakes,
       pickPort: portPicking([match], picker),
     };
-    const { settings = copy, endpoints, notes } = editRoute(match, rules);
+    const { settings = settingsOf(flatRoute(copy), copy), endpoints, notes } = editRoute(match, rules);
     picker.done();
 
     const fresh = keptApart(endpoints, original, match, notes).map((one) => ({

@@ -95,7 +95,7 @@ export async function controlRoutes(
       return { result: "skipped", reason: "It is protected. Only a person can clear that." };
     if (refused.has(route.id)) return { result: "skipped", reason: refused.get(route.id) };
     try {
-      // Also for a route that is so already, since that holds against its schedule.
+      // Also for a route that is started already, which then tries again what it could not open.
       parts.push(command(route.id)(draft));
     } catch (error) {
       if (error instanceof ControlError) return { result: "skipped", reason: error.message };

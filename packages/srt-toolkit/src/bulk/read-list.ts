@@ -64,10 +64,7 @@ function checked<Schema extends TSchema>(schema: Schema, value: unknown, mistake
   if (!compiled.has(schema)) compiled.set(schema, compileSchema(schema));
   const result = (compiled.get(schema) as ReturnType<typeof compileSchema>)(value);
   if (result.ok) return result.value as Static<Schema>;
-  const told = new Set(mistakes.map(({ field }) => field));
-  mistakes.push(
-    ...result.issues.map((issue) => mistakeOf(issue, issue.path)).filter(({ field }) => !told.has(field)),
-  );
+  mistakes.push(...result.issues.map((issue) => mistakeOf(issue, issue.path)));
   return undefined;
 }
 
@@ -103,12 +100,19 @@ function readEndpoint(
   all: Mistake[],
 ): ListedEndpoint {
   const { record: raw, wishes } = readWishes(given);
-  const asJudged = typeof raw.url === "string" ? { ...raw, url: withPort(raw.url, 1) } : raw;
-  const mistakes = valueMistakes(direction, asJudged);
-  const value = checked(ENDPOINT_CHECKS[direction], raw, mistakes);
+  const misfits: Mistake[] = [];
+  const value = checked(ENDPOINT_CHECKS[direction], raw, misfits);
   const { clear, ...patch } = (value ?? {}) as EndpointPatch & { clear?: string[] };
-  // A record that fits its schema has its values judged with the rest of its rules, which tells more at once.
-  if (!value) all.push(...under(path, mistakes));
+  // One that fails its schema never reaches the rules, so what they would find in its values is told now.
+  if (!value) {
+    const wrong = valueMistakes(
+      direction,
+      typeof raw.url === "string" ? { ...raw, url: withPort(raw.url, 1) } : raw,
+    );
+    all.push(
+      ...under(path, [...wrong, ...misfits.filter(({ field }) => !wrong.some((one) => one.field === field))]),
+    );
+  }
   return {
     path,
     id,
@@ -123,8 +127,8 @@ function readEndpoint(
 /** Reads one route of a list, with the defaults for the fields that it leaves out, and adds what is wrong with it. */
 export function readRoute(item: unknown, path: string, defaults: RawRecord, all: Mistake[]): ListedRoute {
   const own = asRecord(item) ?? { name: item };
-  const isSet = (field: string) => (blanksAsNull({ [field]: own[field] })[field] ?? null) !== null;
-  const fromDefaults = Object.keys(defaults).filter((field) => !isSet(field));
+  const set = withoutNulls(blanksAsNull(own));
+  const fromDefaults = Object.keys(defaults).filter((field) => !(field in set));
   const pathOf = (field: string) =>
     `${fromDefaults.includes(field.replace(/\..*/, "")) ? "defaults" : path}.${field}`;
 

@@ -51,15 +51,16 @@ export function auditEntry({
   const placed = (one: Endpoint) => ({ ...flatOf(one), enabled: one.enabled, position: one.position });
   const fieldsOf = (one: Endpoint, old?: Endpoint) =>
     withoutSecrets(old ? changedFields(placed(old), placed(one)) : flatOf(one));
-  const lists = DIRECTIONS.map((direction) => [
-    `${direction}s`,
-    route && endpointsOf(route, direction).map((one) => fieldsOf(one)),
-  ]);
+  const lists = () =>
+    DIRECTIONS.map((direction) => [
+      `${direction}s`,
+      route && endpointsOf(route, direction).map((one) => fieldsOf(one)),
+    ]);
   const fields: Record<string, () => unknown> = {
     route: () =>
       route && {
         ...changedFields(oldRoute ? flatRoute(oldRoute) : FLAT_DEFAULTS, flatRoute(route)),
-        ...(!oldRoute && Object.fromEntries(lists)),
+        ...(!oldRoute && Object.fromEntries(lists())),
       },
     [endpoint?.direction ?? ""]: () => endpoint && fieldsOf(endpoint, oldEndpoint),
     interface: () => alias && changedFields(oldAlias ? flatAlias(oldAlias) : {}, flatAlias(alias)),

@@ -89,9 +89,13 @@ const SHARED_READERS: OptionReaders = {
   localport: readLocalPort,
 };
 
+/** Making one costs more than reading a URL, of which a list of routes has thousands. */
+const tables = new WeakMap<OptionReaders, Map<string, OptionReaders[string]>>();
+
 /** Reads a URL's query. An option that is not understood is refused: it may be a misspelt passphrase. */
 export function readOptions(query: Query, protocol: string, ownReaders: OptionReaders): Options {
-  const readers = new Map(Object.entries({ ...SHARED_READERS, ...ownReaders }));
+  const readers = tables.get(ownReaders) ?? new Map(Object.entries({ ...SHARED_READERS, ...ownReaders }));
+  tables.set(ownReaders, readers);
   const options: Record<string, unknown> = {};
   const tuning: OptionValues = {};
   let previous = "";
