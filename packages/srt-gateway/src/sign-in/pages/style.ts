@@ -20,7 +20,7 @@ dd { margin: 0; overflow: hidden; }
 .field, legend { display: block; margin: 14px 0 4px; padding: 0; font-weight: 600; }
 .field + input, button { width: 100%; min-height: 44px; padding: 8px 12px; font: inherit; color: inherit;
   background: none; border: 1px solid var(--dim); border-radius: 8px; }
-fieldset { margin: 0; padding: 0; border: 0; }
+fieldset { margin: 14px 0 0; padding: 0; border: 0; }
 .choice { display: flex; gap: 12px; margin-top: 8px; padding: 10px 12px; border: 1px solid var(--line);
   border-radius: 8px; cursor: pointer; }
 .choice:has(:checked) { background: var(--tint); border-color: var(--accent); }
