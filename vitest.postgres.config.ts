@@ -10,6 +10,7 @@ export default defineConfig({
     include: [
       "packages/srt-control/src/control.test.ts",
       "packages/srt-toolkit/src/tools/*.test.ts",
+      "packages/srt-toolkit/src/files/round-trip.test.ts",
       "packages/tokens/src/token-store.test.ts",
       "packages/**/*.postgres.ts",
     ],

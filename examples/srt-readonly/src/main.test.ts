@@ -21,7 +21,7 @@ function start(routesText) {
   writeFileSync(file, routesText);
   const server = spawn("node", ["--import", "tsx", "main.ts", "--port", "0", "--routes", file], {
     cwd: import.meta.dirname,
-    env: { ...process.env, SRT_API_KEY: KEY },
+    env: { ...process.env, SRT_API_KEY: KEY, STUDIO_PASSPHRASE: PASSPHRASE },
   });
   onTestFinished(() => void server.kill());
   return server;
@@ -52,7 +52,7 @@ test("relays the routes of its file, and lets an assistant look but not touch", 
   const ports = { 9000: main, 9001: backup, 9100: viewers, 9200: recorder.address().port };
   for (const socket of spare) socket.close();
   const moved = JSON.stringify(routes).replace(/\b9\d{3}\b/g, (port) => ports[port]);
-  const server = start(moved.replace("mode=listener", `mode=listener&passphrase=${PASSPHRASE}`));
+  const server = start(moved.replace("mode=listener", `mode=listener&passphrase=\${STUDIO_PASSPHRASE}`));
   server.stderr.pipe(process.stderr);
   const port = /port (\d+)/.exec(await once(server.stdout, "data"))[1];
 
@@ -87,8 +87,8 @@ test("relays the routes of its file, and lets an assistant look but not touch", 
 });
 
 test("names a mistake in the file", async () => {
-  const server = start(JSON.stringify([{ name: "Studio", sorces: [] }]));
+  const server = start("- name: Studio\n  sorces: []\n");
   const [message, [code]] = await Promise.all([text(server.stderr), once(server, "exit")]);
-  expect(message).toMatch(/routes\.json, route 1: .*sorces/);
+  expect(message).toMatch(/routes\.json:2: Route "Studio": sorces/);
   expect(code).toBe(1);
 });

@@ -1,2 +1,3 @@
 export { type Cluster, type ClusterOptions, joinCluster } from "./cluster.ts";
+export { invokeOnANode } from "./outside.ts";
 export type { NodeNews } from "./watch/news.ts";

@@ -3,6 +3,7 @@ import { type ClusterOptions, joinCluster } from "@patchbay/srt-cluster";
 import type { Engine } from "@patchbay/srt-engine";
 import type { SrtToolkit } from "@patchbay/srt-toolkit";
 import { createSecret } from "@patchbay/tokens";
+import type { Caller } from "@patchbay/tool-registry";
 import type { Condition } from "../conditions/condition.ts";
 import type { GatewayOptions } from "../gateway-options.ts";
 import { DEFAULT_HOST } from "../http/urls.ts";
@@ -48,7 +49,7 @@ export async function joinAsNode(options: GatewayOptions, { storage, port, condi
       return {
         stop: member.stop,
         questions: member.questions,
-        isForwarded: member.isForwarded,
+        isForwarded: (caller: Caller) => member.isForwarded(caller),
         /** Prometheus scrapes each node, which must not call another's route stopped. */
         forMetrics: {
           ...toolkit,

@@ -4,6 +4,8 @@ import { VERSION } from "../version.ts";
 const COMMANDS = {
   serve: async () => (await import("./serve.ts")).addServeCommand,
   reload: async () => (await import("./reload.ts")).addReloadCommand,
+  export: async () => (await import("./export.ts")).addExportCommand,
+  apply: async () => (await import("./apply.ts")).addApplyCommand,
   token: async () => (await import("./token.ts")).addTokenCommands,
   user: async () => (await import("./user.ts")).addUserCommands,
   unprotect: async () => (await import("./unprotect.ts")).addUnprotectCommand,

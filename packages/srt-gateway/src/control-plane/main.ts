@@ -1,6 +1,7 @@
 // The control plane as a child of `serve`.
 import type { SendHandle } from "node:child_process";
 import { attachEngine, type Channel, endWithParent } from "@patchbay/srt-engine";
+import { answerApplies } from "../apply/socket.ts";
 import { startParts } from "../closers.ts";
 import { RESTART_NEEDED } from "../conditions/condition.ts";
 import { createDemo } from "../demo/demo.ts";
@@ -49,6 +50,11 @@ function start({ settings, adopt, predecessor, supervisor }: Start, port: SendHa
       { engine, adopt, predecessor, handsOver, takePort, standing, leaseHolder: settings.leaseHolder },
       onStop,
     );
+    // A cluster's node takes these calls as it takes another node's.
+    if (!options.databaseUrl)
+      await answerApplies(plane.paths.database, plane.toolkit.registry).then(onStop, (err) =>
+        logger.warn({ err }, "The apply command cannot reach this gateway"),
+      );
     await send({ type: "started", port: plane.port, ...(!adopt && (await greet(plane, options, settings))) });
     return plane;
   });

@@ -1,20 +1,11 @@
 import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { basename, dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { codeOf, messageOf } from "../errors.ts";
-import { behindLinks } from "../storage/sqlite-file.ts";
+import { socketBeside } from "../storage/socket-path.ts";
 
-/** The system would cut a longer path short. */
-const MAX_PATH_BYTES = 100;
-
-function socketPath(database: string): string {
-  const path = `${behindLinks(database)}.sock`;
-  if (Buffer.byteLength(path) <= MAX_PATH_BYTES) return path;
-  process.chdir(dirname(path));
-  return basename(path);
-}
+const socketPath = (database: string) => socketBeside(database, "sock");
 
 /** Answers `patchbay-srt reload` on a socket beside a database that the caller has claimed. Returns its closer. */
 export async function answerReloads(database: string, reload: () => Promise<string>): Promise<() => void> {

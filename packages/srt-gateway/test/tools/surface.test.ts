@@ -14,11 +14,11 @@ test("the tool list is small, truthful about writes, and the source of the refer
   const all = await list({ token });
   expect(JSON.stringify(all).length).toBeLessThan(52_000);
   const reading = all.tools.filter(({ annotations }) => annotations.readOnlyHint);
-  expect(names({ tools: reading })).toEqual(names(all).filter((name) => /^(get|list)_/.test(name)));
+  expect(names({ tools: reading })).toEqual(names(all).filter((name) => /^(export|get|list)_/.test(name)));
   expect(names(await list({ scope: "read" }))).toEqual(names({ tools: reading }));
   expect(
     names(await list({ scope: "operate" }))
-      .filter((name) => !/^(get|list)_/.test(name))
+      .filter((name) => !/^(export|get|list)_/.test(name))
       .sort(),
   ).toEqual([
     ...["control_routes", "disconnect_caller", "restart_route", "start_route", "start_test_signal"],

@@ -22,9 +22,12 @@ const firstOf = (record: RawRecord, ...names: string[]): RawRecord =>
 function srtListener(record: RawRecord, direction: Direction): Reading {
   const localaddress = record.localaddress ?? record.bind_address_option;
   const isSource = direction === "source";
+  // Only the versions that have this field check a listener's stream id.
+  const isChecked = isSource && "streamid_match_mode" in record && Boolean(record.streamid);
   return {
     fields: {
       localaddress,
+      ...(isChecked && pick(record, "streamid")),
       ...firstOf(record, "localport", "port"),
       ...(isSource && pick(record, "limit_access", "allowed_list", "denied_list")),
     },
@@ -32,8 +35,12 @@ function srtListener(record: RawRecord, direction: Direction): Reading {
       !localaddress && !record.interface_sys_name && DEFAULT_BIND,
       record.keep_listening === false &&
         "keep_listening: false was dropped. HydraSRT listened again by restarting the route; here it just goes on listening.",
-      Boolean(record.streamid) &&
-        "its streamid was dropped, since HydraSRT never checked it. Set it again to admit only callers that send it.",
+      isChecked &&
+        (record.streamid_match_mode ?? "exact") !== "exact" &&
+        "callers must now send exactly its streamid, since streamid_match_mode is not supported.",
+      Boolean(record.max_callers) && "max_callers was dropped. A source takes one sender at a time.",
+      Boolean(record.streamid && !isChecked) &&
+        "its streamid was dropped, since HydraSRT did not check it. Set it again to admit only callers that send it.",
       !isSource &&
         record.limit_access === true &&
         "its access lists were dropped, since HydraSRT applied none to a destination. Set them again to have them applied.",

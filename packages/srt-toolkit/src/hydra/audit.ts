@@ -15,8 +15,9 @@ import { SECRET_NAMES } from "./endpoint-input.ts";
 import { changedFields } from "./patch.ts";
 import { FLAT_DEFAULTS, flatRoute } from "./route.ts";
 
-export function auditedAs({ id, name, scopes }: Actor): AuditActor {
+export function auditedAs({ id, name, scopes, kind }: Actor & { kind?: string }): AuditActor {
   if (id === THE_SCHEDULE.id) return { id, name, kind: "schedule" };
+  if (kind === "command") return { id, name, kind };
   return { id, name, kind: scopes.includes("person") ? "person" : "token" };
 }
 

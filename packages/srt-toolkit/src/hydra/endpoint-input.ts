@@ -44,7 +44,8 @@ interface Tidying {
 export function tidyEndpoint(raw: RawRecord, { direction, keepVersion = false }: Tidying = {}): RawRecord {
   const record = fromHydra(nestOptions(blanksAsNull(raw)), direction, keepVersion);
   for (const name of SECRET_NAMES)
-    if (typeof record[name] === "string") record[name] = asMasked(record[name]);
+    if (typeof record[name] === "string")
+      record[name] = asMasked(record[name], Boolean(fieldNamed(name).mask));
   // A record shows these too, where they are never set.
   const idle = ["path", ...(direction === "destination" ? ["program_number"] : [])].filter(
     (name) => !record[name],

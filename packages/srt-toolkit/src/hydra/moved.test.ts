@@ -16,6 +16,12 @@ test.for([
   ["source", here, listening, /keep_listening: false was dropped/],
   ["source", { ...here, address: "192.0.2.1", port: 1, pbkeylen: 16, multicast: true }, listening],
   ["source", { ...here, streamid: "left-over" }, listening, /streamid was dropped/],
+  [
+    "source",
+    { ...here, streamid: "cam", streamid_match_mode: "prefix", max_callers: 2 },
+    { ...listening, streamId: "cam" },
+    /exactly its streamid/,
+  ],
   ["source", { ...here, authentication: true }, listening, /not encrypted/],
   ["source", { ...here, latency: 0 }, { ...listening, latencyMs: 20 }, /raised to 20/],
   [

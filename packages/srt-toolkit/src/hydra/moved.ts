@@ -2,7 +2,7 @@ import type { Direction } from "@patchbay/srt-control";
 import { type RawRecord, without } from "../define/raw-input.ts";
 import { asItRan } from "./as-it-ran.ts";
 
-const FOREIGN_FIELD = /^(ndi|youtube)_/;
+const FOREIGN_FIELD = /^(ndi_|youtube_|streamid_match_mode$|max_callers$)/;
 
 /** Read by the rules of `asItRan`, since HydraSRT stores them whether or not they apply. */
 const CONNECTION_FIELDS =
@@ -20,7 +20,7 @@ export const HYDRA_MARK = { ndi_source_name: null };
 export function isMoved(record: RawRecord, { isUpdate = false } = {}): boolean {
   if ("state" in record || record.options || record.url) return false;
   const isOlder = !isUpdate && ["route_id", "lock_version", "created_at"].every((name) => record[name]);
-  return isOlder || Object.keys(record).some((name) => FOREIGN_FIELD.test(name));
+  return isOlder || Object.keys(record).some((name) => /^(ndi|youtube)_/.test(name));
 }
 
 /** Makes a record of HydraSRT's do here what it did there. Any other only loses HydraSRT's unused fields. */

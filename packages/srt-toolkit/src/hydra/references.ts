@@ -14,8 +14,12 @@ export const replaceReferences = (text: string, valueFor: (name: string) => stri
   text.replace(REFERENCE, (_, name) => valueFor(name));
 
 /** To a tool, an export's reference is a mask: it keeps the endpoint's own secret, and reads nothing. */
-export const asMasked = (text: string): string =>
-  replaceReferences(text, (name) => (name.startsWith(EXPORTED_PREFIX) ? REDACTED : referenceTo(name)));
+export function asMasked(text: string, mayBePart: boolean): string {
+  const masked = replaceReferences(text, (name) =>
+    name.startsWith(EXPORTED_PREFIX) ? REDACTED : referenceTo(name),
+  );
+  return mayBePart || masked === REDACTED ? masked : text;
+}
 
 /** A reference must never be stored as the secret. */
 export function unresolved(field: string, value: unknown): Mistake[] {

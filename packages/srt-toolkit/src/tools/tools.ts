@@ -3,6 +3,7 @@ import type { History } from "@patchbay/srt-history";
 import type { Tool, ToolContext } from "@patchbay/tool-registry";
 import { bulkTools } from "../bulk/tools.ts";
 import { fencedTools } from "../define/fence.ts";
+import { exportTool } from "../files/export-tool.ts";
 import { asToolError } from "../hydra/envelope.ts";
 import { connectInfoTool } from "./connect.ts";
 import { connectionTools } from "./connections.ts";
@@ -60,6 +61,7 @@ function allTools(parts: Parts): Tool[] {
     ...healthTools(parts),
     connectInfoTool(control, history),
     ...bulkTools(control),
+    exportTool(control),
     thumbnailTool(control),
     ...connectionTools(control),
     ...testSignalTools(control),
