@@ -9,7 +9,7 @@ export { systemAddresses } from "./network/system.ts";
 export type { ListRecordings, PlacedView, Placement } from "./placement.ts";
 export { checkPlan } from "./plan/check.ts";
 export { groupBy, type Plan, planOf } from "./plan/plan.ts";
-export { bootRoutes } from "./reconcile/boot.ts";
+export { bootRoutes, holdBackOverdue } from "./reconcile/boot.ts";
 export type { Deed, Reconciler } from "./reconcile/reconciler.ts";
 export { loadAliases, loadConfig, loadRevision, loadRoutes } from "./store/load.ts";
 export { saveConfig } from "./store/save.ts";

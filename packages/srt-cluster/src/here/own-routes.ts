@@ -1,5 +1,5 @@
 import { type Control, partsOf } from "@patchbay/srt-control";
-import { type Deed, type NetworkOptions, planOf } from "@patchbay/srt-control/placement";
+import { type Deed, holdBackOverdue, type NetworkOptions, planOf } from "@patchbay/srt-control/placement";
 import type { SrtToolkit } from "@patchbay/srt-toolkit";
 import { Named } from "../nodes/node.ts";
 import type { Share } from "../peers/calls.ts";
@@ -41,13 +41,15 @@ export class OwnRoutes {
 
   /** Says what is not on air yet. A share older than the one that runs changes nothing. */
   async follow(given: Share, edit: Deed = {}): Promise<string[]> {
-    const { control, network, roster, isOutdated } = this.#parts;
+    const { control, network, roster, warm, isOutdated } = this.#parts;
     const { reconciler } = control;
     if (given.revision <= this.config.revision) return reconciler.apply(reconciler.plan, edit);
     this.#hasWaited = false;
     const share = isOutdated() ? this.#withoutNews(given) : given;
     this.#passHistory(share);
-    const pending = await reconciler.apply(planOf(configOf(share), network), edit);
+    const config = configOf(share);
+    holdBackOverdue(config, warm.engine, Date.now());
+    const pending = await reconciler.apply(planOf(config, network), edit);
     const subjects = new Set(partsOf(edit).map(({ routeId }) => routeId));
     const isIgnored = share !== given && share.routes.some(({ id }) => subjects.has(id));
     return isIgnored ? [...pending, `${Named(roster.name)} applies no edits until it is upgraded.`] : pending;

@@ -11,10 +11,11 @@ export function Findings({ health }: { health: RouteHealth }) {
     (a, b) => Number(b.code === "test_signal") - Number(a.code === "test_signal"),
   );
   const { shown, toggle } = useFirstFew(findings, 3);
-  if (health.status === "stopped") {
+  if (health.health === "stopped") {
     return (
       <Text size="sm" c="dimmed">
-        This route is stopped. Nothing can connect until you start it.
+        This route is stopped. Nothing can connect until{" "}
+        {health.schedule_status?.next_start ? "it starts" : "you start it"}.
       </Text>
     );
   }

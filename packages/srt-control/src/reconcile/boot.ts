@@ -43,7 +43,7 @@ export function unstoredBoot({ routes }: Config, engine: Engine): Route[] {
     .map(started);
 }
 
-/** Keeps off air the routes whose window closed while the gateway was down, until their schedule stores that stop. */
+/** Keeps off air the routes whose window closed while their machine was down, until their schedule stores that stop. */
 export function holdBackOverdue({ routes }: Config, engine: Engine, now: number): void {
   for (const route of routes.values())
     if (isOverdueToStop(route, now) && !engine.snapshot(route.id))

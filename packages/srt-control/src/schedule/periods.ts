@@ -4,7 +4,7 @@ import { keep } from "./memo.ts";
 import { occurrences, type Period } from "./occurrences.ts";
 
 /** Windows that follow each other without a break for this long are taken to have no end. */
-export const HORIZON_DAYS = 60;
+export const HORIZON_DAYS = 21;
 
 /** The times for which a schedule is open, from the first that ends after `since`. Windows that touch are one. */
 export function* periods(

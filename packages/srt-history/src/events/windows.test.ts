@@ -71,3 +71,11 @@ test("the outage of a gateway that was down at the stop ends with the window", a
     availability: [{ percent: 25 }],
   });
 });
+
+test("a route that came to this node late has lost that time, though it is on air when first seen", async () => {
+  const rig = await startRig();
+  await rig.pass(6);
+  await rig.goLive();
+  await inWindow(rig, 18);
+  expect((await rig.report()).availability).toMatchObject([{ percent: 75, expected_ms: 24_000 }]);
+});

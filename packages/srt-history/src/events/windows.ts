@@ -8,7 +8,7 @@ const CONNECTS_WITHIN_MS = 5 * SECOND;
 /** How much longer it has before its absence is an alert. */
 const GRACE_MS = 5 * SECOND;
 const NO_FEED = "Its scheduled window opened, and its feed was not there.";
-const LATE = "It was not started when its scheduled window opened, since the gateway was down or held up.";
+const LATE = "It was not started when its scheduled window opened, since the gateway or its node was down.";
 
 /** A route that its schedule has on air now. */
 export interface Duty {
@@ -48,6 +48,8 @@ export class Windows {
   #watches = new Map<string, Watch>();
   /** By route, the start of the last duty that this process has recorded. */
   readonly #recorded = new Map<string, number>();
+  /** Stops that came while their route's history was on its way from another node. */
+  readonly #unclosed = new Map<string, number>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -60,6 +62,8 @@ export class Windows {
 
   /** Takes every duty that there is now. */
   expect(duties: Duty[]): void {
+    for (const [routeId, at] of this.#unclosed)
+      if (!this.#parts.isElsewhere(routeId) && this.#unclosed.delete(routeId)) this.#close(routeId, at);
     const before = this.#watches;
     this.#watches = new Map();
     for (const duty of duties) {
@@ -74,7 +78,8 @@ export class Windows {
 
   hear(news: ScheduleNews): void {
     const { routeId } = news;
-    if (news.type === "closed") this.#close(routeId, news.at);
+    if (news.type === "closed" && this.#parts.isElsewhere(routeId)) this.#unclosed.set(routeId, news.at);
+    else if (news.type === "closed") this.#close(routeId, news.at);
     else if (news.type === "spared") this.#parts.tell({ ...news, type: "schedule", reason: "protected" });
     // A start that failed all through its window has been told as an outage.
     else if ((this.#recorded.get(routeId) ?? 0) < news.window.from) {
@@ -94,7 +99,7 @@ export class Windows {
     if (!isStarted) this.#parts.recorder.outages.forgetStop(routeId);
     // What a route did under an earlier process is on record, or is not known.
     const from = isStarted ? Math.max(since, this.#startedAt) : since;
-    return { since, from, isLate: !isStarted && Date.now() - since > CONNECTS_WITHIN_MS, isSettled: false };
+    return { since, from, isLate: Date.now() - from > CONNECTS_WITHIN_MS, isSettled: false };
   }
 
   #judge({ routeId, problem }: Duty, watch: Watch): void {
@@ -111,9 +116,14 @@ export class Windows {
       outages.expect({ routeId, at: watch.from, cause }, watch.isLate && !problem ? undefined : GRACE_MS);
       watch.problem = problem;
     } else if (!service || watch.isSettled) return;
-    // It came to this node late, and was on air before anybody looked.
-    else if (service.at - watch.from > CONNECTS_WITHIN_MS + 2 * SECOND && watch.from === watch.since)
-      this.#recordLoss(routeId, { from: watch.from, to: service.at }, LATE, "recovered");
+    // It was late, but on air before anybody looked.
+    else if (service.at - watch.from > CONNECTS_WITHIN_MS && watch.from === watch.since)
+      this.#recordLoss(
+        routeId,
+        { from: watch.from, to: service.at },
+        watch.isLate ? LATE : NO_FEED,
+        "recovered",
+      );
     watch.isSettled = true;
     this.#recorded.set(routeId, watch.since);
   }

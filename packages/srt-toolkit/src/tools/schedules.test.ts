@@ -131,3 +131,25 @@ test("what was missed is caught up, a hold outlasts a restart, and past windows 
   await allow();
   await untilRunning("Held", "Over");
 });
+
+test("apply and clone carry a schedule, and many routes start in one change", async () => {
+  const { kit, set, untilRunning } = await startOnClock();
+  const names = ["A", "B", "C"];
+  const routes = await Promise.all(
+    names.map(async (name) => ({ name, sources: [listener(await freeUdpPort())] })),
+  );
+  await kit.data("apply_routes", { routes, defaults: { schedule: daily("10am", 11) } });
+  const { schedule } = await kit.data("get_route", { route_id: "A" });
+  expect(schedule.windows).toEqual([{ start: "10:00", stop: "11:00", days: "daily" }]);
+  await kit.data("clone_route", {
+    route_id: "A",
+    name: "D",
+    route: { sources: [listener(await freeUdpPort())] },
+  });
+  const revision = () => kit.control.reconciler.plan.config.revision;
+  const before = revision();
+  await kit.data("apply_routes", { routes, defaults: { schedule: daily("10:00", "11 am") } });
+  set(10);
+  await untilRunning(...names, "D");
+  expect(revision()).toBe(before + 1);
+});
