@@ -11,6 +11,7 @@ export default defineConfig({
       "packages/srt-control/src/control.test.ts",
       "packages/srt-toolkit/src/tools/*.test.ts",
       "packages/srt-toolkit/src/files/round-trip.test.ts",
+      "packages/srt-toolkit/src/bulk/{apply,on-air}.test.ts",
       "packages/tokens/src/token-store.test.ts",
       "packages/**/*.postgres.ts",
     ],
