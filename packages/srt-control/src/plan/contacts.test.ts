@@ -48,6 +48,11 @@ test.each([
     `in ${listens("a")}`,
     "in srt://0.0.0.0:9000?mode=listener&ipttl=9 b",
   ],
+  [
+    "a part of a keyed id, as some callers escape it",
+    `in ${listens("#!::r=a/b,m=publish")}`,
+    `in ${listens("#!::r=a%2Fb")}`,
+  ],
   ["its port on another address", "in udp://10.0.0.1:9000", "in udp://127.0.0.1:9000"],
   ["sending to its source", "in udp://0.0.0.0:9000", "out udp://127.0.0.2:9000"],
   ["sending to its source on another node", "in udp://0.0.0.0:9000", "out udp://10.0.0.2:9000"],

@@ -3,8 +3,8 @@ import { freeUdpPort, LOOPBACK_INTERFACE, receiveUdp, sendPattern } from "@patch
 import { expect } from "vitest";
 import { srtListener, udpOutput } from "../routes.ts";
 
-/** In every name that a limited caller must never read. */
-export const MARK = "zqx";
+/** In every name that a limited caller must never read. No picture in base64 can hold it by chance. */
+export const MARK = "hidden_mark";
 export const ADMIN = { id: "token:1", name: "engineer", scopes: scopesFor("admin") };
 export const LIMITED = { id: "token:2", name: "freelancer", scopes: scopesFor("admin"), tags: ["news"] };
 

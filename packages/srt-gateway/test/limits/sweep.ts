@@ -74,7 +74,7 @@ const TIME = /\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d:\d\d:\d\d/g;
 export async function sweep(gateway, staged, caller, only = (_tool) => true) {
   const { admin, live, deleted, retagged, ids } = staged;
   const { invoke } = toolsOf(gateway, caller);
-  const ghosts = new Map([[MARK, "qqq"], ...ids.map((id) => [id, randomUUID()])]);
+  const ghosts = new Map([[MARK, "absent_mark"], ...ids.map((id) => [id, randomUUID()])]);
   const hiddenWords = new RegExp([...ghosts.keys()].join("|"), "g");
   const ghostly = (text) => text.replace(hiddenWords, (word) => ghosts.get(word));
   const routeIds = async () => (await gateway.toolkit.control.views()).map(({ route }) => route.id);
