@@ -46,7 +46,7 @@ export class Child {
     // Its own session keeps a terminal's Ctrl-C away from it. Settings go over the channel, never as arguments.
     this.#process = fork(MAIN, [String(PROTOCOL_VERSION)], {
       detached: true,
-      execArgv: [...LOADER_ARGS, "--max-semi-space-size=2"],
+      execArgv: [...LOADER_ARGS, "--max-semi-space-size=2", "--v8-pool-size=1"],
       env: { ...process.env, UV_THREADPOOL_SIZE: "16" },
       serialization: "advanced",
       stdio: ["ignore", "pipe", this.#stderr.fd, "ipc", this.#mark.fd ?? "ignore"],

@@ -10,6 +10,8 @@ const CHECK_MS = 1000;
 /** A start may include a long migration. */
 const SILENT_CHECKS = { loading: 60, starting: 300, running: 30 };
 const STOP_DEADLINE_MS = 15_000;
+/** Left alone, V8 lets a busy control plane grow to twice the size, to save a little of its CPU. */
+const SMALL_HEAP = ["--max-semi-space-size=4", "--heap-growing-percent=50", "--v8-pool-size=1"];
 
 /** A listening socket. While only the supervisor has it, callers wait instead of being refused. */
 export type HeldPort = SendHandle & { close(): void };
@@ -29,6 +31,7 @@ export class ControlPlaneProcess {
     // Its own session keeps a terminal's signals away from it, and gathers the programs that it starts.
     this.#process = fork(MAIN, {
       detached: true,
+      execArgv: [...process.execArgv, ...SMALL_HEAP],
       serialization: "advanced",
       stdio: ["ignore", "inherit", "inherit", "ipc"],
     });
