@@ -49,7 +49,7 @@ export async function joinAsNode(options: GatewayOptions, { storage, port, condi
       return {
         stop: member.stop,
         questions: member.questions,
-        isForwarded: (caller: Caller) => member.isForwarded(caller),
+        isForwarded: (caller?: Caller) => member.isForwarded(caller),
         /** Prometheus scrapes each node, which must not call another's route stopped. */
         forMetrics: {
           ...toolkit,
