@@ -1,16 +1,17 @@
 import { beyondLimit, type Control, controlWithin } from "@patchbay/srt-control";
 import type { History } from "@patchbay/srt-history";
-import type { Caller, Middleware, Tool } from "@patchbay/tool-registry";
+import type { Middleware, Tool } from "@patchbay/tool-registry";
 
-export interface Fenceable {
+interface Fenceable {
   control: Control;
   history: History;
 }
 
-/** The parts as they are for a caller: where it is limited to tags, other routes are in none of them. */
-export function partsFor<Parts extends Fenceable>(parts: Parts, caller: Caller | undefined): Parts {
-  if (!caller?.tags) return parts;
-  const control = controlWithin(parts.control, caller.tags);
+const MOST_LIMITS_KEPT = 20;
+
+/** The same parts, with no route that lacks all of these tags. */
+function partsWithin<Parts extends Fenceable>(parts: Parts, tags: readonly string[]): Parts {
+  const control = controlWithin(parts.control, tags);
   const history = parts.history.within(async () =>
     (await control.views()).map(({ route, live }) => ({
       id: route.id,
@@ -23,11 +24,19 @@ export function partsFor<Parts extends Fenceable>(parts: Parts, caller: Caller |
 
 const fencedHandlers = new WeakSet<Tool["handler"]>();
 
-/** Makes tools that keep to a caller's tags without knowing of them: a limited call builds them anew, on its own parts. */
+/** Makes tools that keep to a caller's tags without knowing of them: each limit has them built anew, on its own parts. */
 export function fencedTools<Parts extends Fenceable>(parts: Parts, build: (parts: Parts) => Tool[]): Tool[] {
+  const built = new Map<string, Tool[]>();
+  function toolsWithin(tags: readonly string[]): Tool[] {
+    const key = JSON.stringify(tags);
+    const tools = built.get(key) ?? build(partsWithin(parts, [...tags]));
+    if (built.size > MOST_LIMITS_KEPT) built.clear();
+    built.set(key, tools);
+    return tools;
+  }
   return build(parts).map((tool, index) => {
     const handler: Tool["handler"] = (args, context) => {
-      const own = context.caller?.tags ? (build(partsFor(parts, context.caller))[index] as Tool) : tool;
+      const own = context.caller?.tags ? (toolsWithin(context.caller.tags)[index] as Tool) : tool;
       return own.handler(args, context);
     };
     fencedHandlers.add(handler);
