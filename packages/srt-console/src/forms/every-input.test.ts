@@ -11,7 +11,7 @@ const caller = { id: "admin", name: "admin", scopes: ["read", "operate", "admin"
 
 /** What a tool takes that no form offers: labels that do nothing, synonyms, and what follows from other fields. */
 const NO_INPUT = {
-  route: ["alias", "backup_probe_interval_ms", "gstDebug", "node", "schedule"],
+  route: ["alias", "backup_probe_interval_ms", "gstDebug", "node"],
   source: ["authentication", "bind_address_option", "host", "multicast", "position"],
   destination: ["alias", "authentication", "bind_address_option", "host", "multicast", "node", "position"],
 };
