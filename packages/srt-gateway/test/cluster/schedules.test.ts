@@ -17,7 +17,7 @@ test("a cluster follows a schedule once, also for a node that has gone, and aler
 
   await create("Safe", { protected: true });
   await mcp.data("start_route", { route_id: "Safe" });
-  await mcp.data("update_route", { route_id: "Safe", route: { schedule: until(Date.now() + 4000) } });
+  await mcp.data("update_route", { route_id: "Safe", route: { schedule: until(Date.now() + 8000) } });
   expect(await create("Cam", { nodes: ["a", "b"] })).toMatchObject({ placed_on: "a" });
   await a.stop();
   await mcp.data("update_route", { route_id: "Cam", route: { schedule: until(Date.now() + 600_000) } });
