@@ -86,6 +86,10 @@ function editSettings({ listed, stored }: Match, rules: Rules, notes: string[]):
 function editList(direction: Direction, { listed, stored, pairs }: Match, rules: Rules, notes: string[]) {
   const { mistakes, replace, prune } = rules;
   const list = listed.lists[direction];
+  const paired = new Set(pairs.values());
+  const unlisted = stored ? endpointsOf(stored, direction).filter((one) => !paired.has(one)) : [];
+  const isTold = list !== undefined || replace;
+  const kept = isTold && prune ? [] : unlisted.map((one) => ({ id: one.id, settings: one, stored: one }));
   // An endpoint that is wrong is left out, so that the checks which follow blame nothing on its old port.
   const seats = (list ?? []).flatMap((one) => {
     const old = pairs.get(one);
@@ -96,12 +100,11 @@ function editList(direction: Direction, { listed, stored, pairs }: Match, rules:
     notes.push(...edited.notes);
     const id = old?.id ?? randomUUID();
     mistakes.place(id, one.path);
-    return [{ id, settings: edited.settings, given: edited.position, stored: old }];
+    // Beside unlisted ones, one that only its order tells apart must stay where it is, to be found there next time.
+    const isPinned = kept.length > 0 && !one.name && Object.keys(one.wishes).length > 0;
+    const given = edited.position ?? (isPinned ? old?.position : undefined);
+    return [{ id, settings: edited.settings, given, stored: old }];
   });
-  const paired = new Set(pairs.values());
-  const unlisted = stored ? endpointsOf(stored, direction).filter((one) => !paired.has(one)) : [];
-  const isTold = list !== undefined || replace;
-  const kept = isTold && prune ? [] : unlisted.map((one) => ({ id: one.id, settings: one, stored: one }));
   if (seats.length + kept.length > MAX_ENDPOINTS[direction]) {
     const message = `must be at most ${MAX_ENDPOINTS[direction]}, with the ${kept.length} that are kept`;
     mistakes.add([{ field: listed.pathOf(`${direction}s`), message }]);

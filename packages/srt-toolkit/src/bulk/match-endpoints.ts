@@ -80,8 +80,8 @@ export function matchEndpoints(
   const placeOfListed = (one: ListedEndpoint) =>
     mayPair(one) && one.link && !namesItsStream(one.link) && placeOf(one.link);
   pairBy(
-    (one) => !one.name && placeOfListed(one),
-    ({ name, link }) => !name && placeOf(link),
+    (one) => !one.name && placeOfListed(one) && `${placeOfListed(one)} ${Boolean(one.link?.streamId)}`,
+    ({ name, link }) => !name && `${placeOf(link)} ${"streamId" in link}`,
   );
   pairBy(placeOfListed, ({ link }) => placeOf(link));
 
@@ -91,10 +91,13 @@ export function matchEndpoints(
     // Another receiver is another output: pointing this one at it would cut off the first.
     return link.type === endpoint.link.type && (isWhole || !hasFarEnd(link));
   }
-  for (const one of left().filter(mayPair))
-    pair(
-      one,
-      [...unpaired].find((endpoint) => isEditOf(one, endpoint)),
-    );
+  const byPlace = groupBy(left().length > 0 ? unpaired : [], ({ link }) => placeOf(link));
+  const atItsPlace = ({ link }: ListedEndpoint) => (link && byPlace.get(placeOf(link))) ?? [];
+  for (const candidatesOf of [atItsPlace, () => [...unpaired]])
+    for (const one of left().filter(mayPair))
+      pair(
+        one,
+        candidatesOf(one).find((endpoint) => unpaired.has(endpoint) && isEditOf(one, endpoint)),
+      );
   return pairs;
 }

@@ -7,6 +7,7 @@ import {
   linkFromUrl,
   MAX_ENDPOINTS,
   type Mistake,
+  REDACTED,
 } from "@patchbay/srt-control";
 import { compileSchema } from "@patchbay/tool-registry";
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
@@ -77,7 +78,11 @@ const asRecord = (value: unknown): RawRecord | undefined => {
   return found;
 };
 
-function linkIn(direction: Direction, patch: EndpointPatch, { port }: Wishes): LinkDraft | undefined {
+function linkIn(
+  direction: Direction,
+  patch: EndpointPatch,
+  { port, streamid }: Wishes,
+): LinkDraft | undefined {
   const { url, ...fields } = withoutNulls(trimmed(patch));
   const flat = { ...fields, ...(port && port.field !== "url" && { [port.field]: 1 }) } as Flat;
   const type = typeOf(direction, flat);
@@ -87,7 +92,7 @@ function linkIn(direction: Direction, patch: EndpointPatch, { port }: Wishes): L
   if (!link || link instanceof InvalidError) return undefined;
   return {
     ...link,
-    ...(flat.streamid && { streamId: flat.streamid }),
+    ...((flat.streamid ?? streamid) && { streamId: flat.streamid ?? REDACTED }),
     ...(port && { listenPort: undefined, localPort: undefined }),
   };
 }
