@@ -4,6 +4,7 @@ import * as mpegts from "./index.ts";
 test("the public names", () => {
   expect(Object.keys(mpegts).sort()).toMatchInlineSnapshot(`
     [
+      "AAC_RATES",
       "Analyzer",
       "Demuxer",
       "Feed",
@@ -18,6 +19,7 @@ test("the public names", () => {
       "ProgramFilter",
       "SYNC_BYTE",
       "Splicer",
+      "TICKS_PER_MS",
       "Trailers",
       "WIDE_PACKET_BYTES",
       "kindOf",

@@ -1,6 +1,8 @@
 export const PACKET_BYTES = 188;
 export const SYNC_BYTE = 0x47;
 export const NULL_PID = 0x1fff;
+export const PAYLOAD_BYTES = PACKET_BYTES - 4;
+export const UNIT_START = 0x40;
 
 /** Buffer's own `readUInt8` checks its argument, which shows at this call rate. */
 export const byteAt = (bytes: Uint8Array, at: number): number => bytes[at] ?? 0;
@@ -16,7 +18,7 @@ export const hasPayload = (bytes: Uint8Array, packet: number): boolean =>
 export const adaptationBytes = (bytes: Uint8Array, packet: number): number =>
   byteAt(bytes, packet + 3) & 0x20 ? byteAt(bytes, packet + 4) + 1 : 0;
 
-export const ADAPTATION = { discontinuity: 0x80, pcr: 0x10 } as const;
+export const ADAPTATION = { discontinuity: 0x80, randomAccess: 0x40, pcr: 0x10 } as const;
 
 export const adaptationFlags = (bytes: Uint8Array, packet: number): number =>
   adaptationBytes(bytes, packet) > 1 ? byteAt(bytes, packet + 5) : 0;

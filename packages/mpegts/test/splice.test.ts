@@ -143,7 +143,7 @@ test("any switches between any programs keep counters, clocks and checksums righ
       const taken = take(stream);
 
       expectUnbroken(taken);
-      expect(taken.sections.filter(({ isSound }) => !isSound)).toEqual([]);
+      expect(taken.sections.filter(({ isIntact }) => !isIntact)).toEqual([]);
       expect(videoOf(taken).findLast(({ isWhole }) => isWhole).source).toBe(`s${switches.at(-1).to}`);
       // After a drop, new tables go out with the sound, also for a source that is left before its keyframe.
       const unreported =

@@ -45,7 +45,7 @@ export function take(stream) {
     }
     const section = bytes.subarray(1, 4 + (bytes.readUInt16BE(2) & 0xfff));
     const cueTime = section[0] === 0xfc ? (read33(section, 4) + read33(section, 14)) % WRAP : undefined;
-    sections.push({ ...label, section, isSound: crc32(section, section.length) === 0, cueTime });
+    sections.push({ ...label, section, isIntact: crc32(section, section.length) === 0, cueTime });
   }
   const analyzer = new Analyzer(0);
   analyzer.push(stream, 0);

@@ -1,5 +1,13 @@
 import { byteAt, NULL_PID, PACKET_BYTES } from "../packet.ts";
-import { isSparse, MIN_SECTION_BYTES, type Pmt, parsePat, parsePmt, TABLE_ID } from "../tables/parse.ts";
+import {
+  isCurrent,
+  isSparse,
+  MIN_SECTION_BYTES,
+  type Pmt,
+  parsePat,
+  parsePmt,
+  TABLE_ID,
+} from "../tables/parse.ts";
 import { SectionReader } from "../tables/sections.ts";
 import { Deadline } from "./deadline.ts";
 import type { StreamAnalysis } from "./stream-analysis.ts";
@@ -211,6 +219,3 @@ export class Programs {
     });
   }
 }
-
-/** A table may be sent ahead of the moment at which it applies. */
-const isCurrent = (section: Buffer): boolean => (byteAt(section, 5) & 1) === 1;

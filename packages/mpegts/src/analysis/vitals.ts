@@ -1,5 +1,5 @@
-import { byteAt, hasPayload } from "../packet.ts";
-import { payloadAt, pesAt, startsUnit, UNIT_START } from "../splice/fields.ts";
+import { byteAt, hasPayload, UNIT_START } from "../packet.ts";
+import { payloadAt, pesAt, startsUnit } from "../splice/fields.ts";
 import { FIRST_FREE_PID, kindOf } from "../splice/layout.ts";
 import { TABLE_ID } from "../tables/parse.ts";
 import { Damage } from "./damage.ts";
@@ -66,7 +66,7 @@ export class Vitals {
     this.#isDataOnly = programs.some(({ streams }) => streams.length > 0);
   }
 
-  /** Takes a sound packet that is no padding. `isBroken` says that one before it was lost. */
+  /** Takes an intact packet that is no padding. `isBroken` says that one before it was lost. */
   take(pid: number, bytes: Buffer, packet: number, isBroken: boolean): void {
     const isNothingNew = pid === this.#advancedPid && !isBroken && !(byteAt(bytes, packet + 1) & UNIT_START);
     if (!isNothingNew && hasPayload(bytes, packet)) this.#read(pid, bytes, packet, isBroken);

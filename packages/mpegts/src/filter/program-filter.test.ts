@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { Analyzer } from "../analysis/analyzer.ts";
 import { pidAt } from "../packet.ts";
 import { crc32 } from "../tables/sections.ts";
+import { packetsOf } from "../tables/write.ts";
 import { ProgramFilter } from "./program-filter.ts";
-import { packetsOf } from "./tables.ts";
 
 const u16 = (value) => [value >> 8, value & 0xff];
 

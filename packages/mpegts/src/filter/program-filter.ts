@@ -9,12 +9,12 @@ import {
   pidAt,
   SYNC_BYTE,
 } from "../packet.ts";
-import { MIN_SECTION_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
+import { isUsableTable, MIN_PMT_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
 import { SectionReader } from "../tables/sections.ts";
-import { packetsOf, patOf, pidsOf } from "./tables.ts";
+import { packetsOf, patOf } from "../tables/write.ts";
+import { pidsOf } from "./program-pids.ts";
 
 const ROLE = { none: 0, pat: 1, pmt: 2, track: 3, clock: 4 } as const;
-const MAX_TABLE_BYTES = 1024;
 /** 4,000 programs. */
 const MAX_PAT_SECTIONS = 16;
 const PCR_END = 12;
@@ -92,9 +92,7 @@ export class ProgramFilter {
 
   #reader(take: (section: Buffer) => void): SectionReader {
     return new SectionReader((section, length) => {
-      const isCurrent = (byteAt(section, 5) & 1) === 1;
-      if (isCurrent && length >= MIN_SECTION_BYTES && length <= MAX_TABLE_BYTES)
-        take(section.subarray(0, length));
+      if (isUsableTable(section, length)) take(section.subarray(0, length));
     });
   }
 
@@ -127,7 +125,7 @@ export class ProgramFilter {
   #list(pat?: Buffer): void {
     this.#listed = [...this.#patSections.values()].flatMap(parsePat);
     const pmtPid = this.#listed.find(({ number }) => number === this.number)?.pmtPid;
-    this.#pat = pat && pmtPid ? packetsOf(patOf(pat, this.number, pmtPid), 0)[0] : undefined;
+    this.#pat = pat && pmtPid ? packetsOf(patOf(this.number, pmtPid, pat), 0)[0] : undefined;
     this.#sharesPmtPid = this.#listed.filter((program) => program.pmtPid === pmtPid).length > 1;
     if (pmtPid === this.#pmtPid) return;
     // A PMT that only moves leaves its tracks on air meanwhile.
@@ -139,7 +137,7 @@ export class ProgramFilter {
 
   #takePmt(section: Buffer): void {
     const isOwn = section[0] === TABLE_ID.pmt && section.readUInt16BE(3) === this.number;
-    if (!isOwn || section.length < MIN_SECTION_BYTES + 4) return;
+    if (!isOwn || section.length < MIN_PMT_BYTES) return;
     const packets = this.#sharesPmtPid ? packetsOf(section, this.#pmtPid ?? NULL_PID) : [];
     for (const packet of packets) this.#keep(packet, 0, this.#pmtCounter++);
     if (isSame(this.#pmt, section)) return;

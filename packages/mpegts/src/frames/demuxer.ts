@@ -1,12 +1,12 @@
+import { WIDE_PACKET_BYTES } from "../framer.ts";
 import { byteAt, hasPayload, PACKET_BYTES, pidAt, SYNC_BYTE } from "../packet.ts";
-import { isSound } from "../splice/fields.ts";
+import { isIntact } from "../splice/fields.ts";
 import { readProgram, type Track } from "../splice/layout.ts";
-import { MIN_SECTION_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
+import { MIN_PMT_BYTES, MIN_SECTION_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
 import { SectionReader } from "../tables/sections.ts";
 import { type Unit, UnitReader } from "./unit-reader.ts";
 
 const SCRAMBLED = 0xc0;
-const TRAILER_BYTES = 16;
 
 export interface DemuxListener {
   /** Hears the program's tracks whenever they change, and returns those to read. */
@@ -34,7 +34,7 @@ export class Demuxer {
     let at = 0;
     while (at + this.#stride <= bytes.length) {
       const isPacket = bytes[at] === SYNC_BYTE && this.#isFollowed(bytes, at);
-      if (isPacket && isSound(bytes, at) && hasPayload(bytes, at)) this.#take(bytes, at);
+      if (isPacket && isIntact(bytes, at) && hasPayload(bytes, at)) this.#take(bytes, at);
       at += isPacket ? this.#stride : 1;
     }
     this.#rest = Buffer.from(bytes.subarray(at));
@@ -48,7 +48,7 @@ export class Demuxer {
   /** Whether the next packet starts where it should. Packets may have a trailer, and the stream may change. */
   #isFollowed(bytes: Buffer, at: number): boolean {
     if ((bytes[at + this.#stride] ?? SYNC_BYTE) === SYNC_BYTE) return true;
-    const other = this.#stride === PACKET_BYTES ? PACKET_BYTES + TRAILER_BYTES : PACKET_BYTES;
+    const other = this.#stride === PACKET_BYTES ? WIDE_PACKET_BYTES : PACKET_BYTES;
     if (bytes[at + other] !== SYNC_BYTE) return false;
     this.#stride = other;
     return true;
@@ -68,7 +68,7 @@ export class Demuxer {
 
   #readPmt(section: Buffer): void {
     const program = this.#program;
-    if (section.length < MIN_SECTION_BYTES + 4 || section[0] !== TABLE_ID.pmt) return;
+    if (section.length < MIN_PMT_BYTES || section[0] !== TABLE_ID.pmt) return;
     if (section.readUInt16BE(3) !== program?.number || section.equals(this.#pmt)) return;
     this.#pmt = Buffer.from(section);
     const { tracks } = readProgram(Buffer.alloc(0), this.#pmt, program.pmtPid);

@@ -1,17 +1,16 @@
-import { ADAPTATION, PACKET_BYTES, SYNC_BYTE } from "../packet.ts";
-import { PAYLOAD_BYTES, TICKS_PER_MS, UNIT_START, wrap, writePcr, writeStamp } from "../splice/fields.ts";
-import { nextPmt, sealSection, type Track } from "../splice/layout.ts";
+import { ADAPTATION, PACKET_BYTES, PAYLOAD_BYTES, SYNC_BYTE, UNIT_START } from "../packet.ts";
+import { TICKS_PER_MS, wrap, writePcr, writeStamp } from "../splice/fields.ts";
+import { nextPmt, type Track } from "../splice/layout.ts";
+import { patOf } from "../tables/write.ts";
 import type { Unit } from "./unit-reader.ts";
 
 const PMT_PID = 0x1000;
-const RANDOM_ACCESS = 0x40;
 const TABLES_EVERY = 100 * TICKS_PER_MS;
 const PCR_EVERY = 20 * TICKS_PER_MS;
 /** How long before its decoding time a frame is sent. One track may trail another by this much. */
 const LEAD = 500 * TICKS_PER_MS;
 
-const PAT = Buffer.of(0, 0xb0, 13, 0, 1, 0xc1, 0, 0, 0, 1, 0xe0 | (PMT_PID >> 8), PMT_PID, 0, 0, 0, 0);
-sealSection(PAT, PAT.length);
+const PAT = patOf(1, PMT_PID);
 /** Of program 1, in the version before 0. */
 const EMPTY_PMT = Buffer.of(2, 0xb0, 13, 0, 1, 0xff, 0, 0, 0xff, 0xff, 0xf0, 0, 0, 0, 0, 0);
 
@@ -51,7 +50,7 @@ export class Muxer {
       this.#tablesAt = this.#clock;
       parts.push(this.#table(0, PAT), this.#table(PMT_PID, this.#pmt));
     }
-    let flags = isKeyframe ? RANDOM_ACCESS : 0;
+    let flags = isKeyframe ? ADAPTATION.randomAccess : 0;
     const carriesClock = track.pid === this.#pcrPid;
     if (this.#clock - this.#pcrAt >= PCR_EVERY || (carriesClock && this.#clock > this.#pcrAt)) {
       this.#pcrAt = this.#clock;

@@ -1,5 +1,5 @@
 import { hasPayload, pidAt } from "../packet.ts";
-import { isSound, pesAt, startsUnit } from "../splice/fields.ts";
+import { isIntact, pesAt, startsUnit } from "../splice/fields.ts";
 import { KeyframeFinder } from "../splice/keyframe.ts";
 import type { Program, Track } from "../splice/layout.ts";
 
@@ -44,7 +44,7 @@ export class CutSearch {
   /** Takes the packet that is `offset` bytes into the stream. Returns the offset of the cut, once there is one. */
   read(bytes: Buffer, packet: number, offset: number): number | undefined {
     if (offset - this.earliest > MAX_BYTES_TO_TABLES) this.#keyframe = this.#frame = this.#run = undefined;
-    if (!isSound(bytes, packet) || !hasPayload(bytes, packet)) return undefined;
+    if (!isIntact(bytes, packet) || !hasPayload(bytes, packet)) return undefined;
     const pid = pidAt(bytes, packet + 1);
     if (pid === this.#lead.pid) this.#readLead(bytes, packet, offset);
     if (this.program.tracks.some((track) => track.pid === pid)) this.#run = undefined;

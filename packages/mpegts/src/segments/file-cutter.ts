@@ -1,7 +1,7 @@
 import { WIDE_PACKET_BYTES } from "../framer.ts";
 import { PACKET_BYTES, pidAt, SYNC_BYTE } from "../packet.ts";
 import { Feed } from "../splice/feed.ts";
-import { isSound, startsUnit } from "../splice/fields.ts";
+import { isIntact, startsUnit } from "../splice/fields.ts";
 import { leadTrack } from "../splice/layout.ts";
 import { withoutTrailers } from "../trailers/trailers.ts";
 import { CutSearch } from "./cut-search.ts";
@@ -26,7 +26,7 @@ function packetsIn(chunk: Buffer): number[] {
 }
 
 const firstPat = (chunk: Buffer) =>
-  packetsIn(chunk).find((at) => isSound(chunk, at) && pidAt(chunk, at + 1) === 0 && startsUnit(chunk, at));
+  packetsIn(chunk).find((at) => isIntact(chunk, at) && pidAt(chunk, at + 1) === 0 && startsUnit(chunk, at));
 
 /**
  * Divides a stream into files that each play alone, and changes no byte: joined, they are the stream from its first

@@ -1,6 +1,6 @@
 import { NULL_PID, PACKET_BYTES, pidAt } from "../packet.ts";
 import { Feed } from "../splice/feed.ts";
-import { isPackets, isSound, startsUnit } from "../splice/fields.ts";
+import { isIntact, isPackets, startsUnit } from "../splice/fields.ts";
 import type { Obstacle, Program, Track } from "../splice/layout.ts";
 import { withoutTrailers } from "../trailers/trailers.ts";
 import { aacFormat, sequenceParameters } from "./formats.ts";
@@ -71,7 +71,7 @@ export class PlayerFeed {
     const { layout } = this.#feed;
     if (typeof layout === "string" || !isPackets(chunk)) return;
     if (layout !== this.#current?.program) this.#select(layout);
-    for (let at = 0; at < chunk.length; at += PACKET_BYTES) if (isSound(chunk, at)) this.#read(chunk, at);
+    for (let at = 0; at < chunk.length; at += PACKET_BYTES) if (isIntact(chunk, at)) this.#read(chunk, at);
   }
 
   /** Starts afresh at the next keyframe, after a pause or a loss. */

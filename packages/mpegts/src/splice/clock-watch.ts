@@ -1,5 +1,5 @@
 import { ADAPTATION, byteAt, NULL_PID, PACKET_BYTES, pidAt } from "../packet.ts";
-import { after, hasPcr, isSound, readPcr, TICKS_PER_MS } from "./fields.ts";
+import { after, hasPcr, isIntact, readPcr, TICKS_PER_MS } from "./fields.ts";
 
 /** Datagrams that come out of order step back by less. */
 const MAX_BACK_MS = 1000;
@@ -20,7 +20,7 @@ export class ClockWatch {
   findJump(chunk: Buffer, pcrPid: number, time: number): number {
     if (pcrPid === NULL_PID) return -1;
     for (let at = 0; at < chunk.length; at += PACKET_BYTES) {
-      if (pidAt(chunk, at + 1) !== pcrPid || !hasPcr(chunk, at) || !isSound(chunk, at)) continue;
+      if (pidAt(chunk, at + 1) !== pcrPid || !hasPcr(chunk, at) || !isIntact(chunk, at)) continue;
       const pcr = readPcr(chunk, at);
       const stepMs = after(pcr, this.#pcr) / TICKS_PER_MS;
       const isJump = stepMs < -MAX_BACK_MS || stepMs > time - this.#time + MAX_AHEAD_MS;

@@ -1,5 +1,5 @@
 import { NULL_PID, PACKET_BYTES, pidAt } from "../packet.ts";
-import { copyPacket, dtsAt, hasPcr, isSound, ptsAt, readPcr, readStamp } from "./fields.ts";
+import { copyPacket, dtsAt, hasPcr, isIntact, ptsAt, readPcr, readStamp } from "./fields.ts";
 import { KeyframeFinder } from "./keyframe.ts";
 import { leadTrack, type Program, type Track } from "./layout.ts";
 
@@ -57,7 +57,7 @@ export class Entry {
       this.pts = Number.NaN;
     }
     for (let at = 0; at < chunk.length; at += PACKET_BYTES) {
-      if (!isSound(chunk, at)) continue;
+      if (!isIntact(chunk, at)) continue;
       const pid = pidAt(chunk, at + 1);
       if (pid === this.program.pcrPid && hasPcr(chunk, at)) {
         this.pcr = readPcr(chunk, at);

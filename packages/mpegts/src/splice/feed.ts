@@ -1,15 +1,13 @@
 import { byteAt, NULL_PID, PACKET_BYTES, pidAt } from "../packet.ts";
-import { MIN_SECTION_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
+import { isUsableTable, MIN_PMT_BYTES, parsePat, TABLE_ID } from "../tables/parse.ts";
 import { SectionReader } from "../tables/sections.ts";
-import { isPackets, isSound, startsUnit } from "./fields.ts";
+import { isIntact, isPackets, startsUnit } from "./fields.ts";
 import { KeyframeFinder } from "./keyframe.ts";
 import { type Layout, leadTrack, type Program, readProgram } from "./layout.ts";
 import { RecentSound } from "./recent-sound.ts";
 
 const ROLE = { none: 0, table: 1, track: 2, keptSound: 3 } as const;
 const MAX_PROGRAMS = 64;
-const MAX_TABLE_BYTES = 1024;
-const MIN_PMT_BYTES = MIN_SECTION_BYTES + 4;
 /** Reading a changed table costs as much as many packets do. Past this, a change waits for a later repetition. */
 const TABLE_CHANGES = { atOnce: 20, perPacket: 1 / 200 };
 /** A few damaged packets or chunks say nothing about the stream. */
@@ -70,7 +68,7 @@ export class Feed {
       const pid = pidAt(chunk, at + 1);
       const role = this.#roles[pid];
       if (byteAt(chunk, at + 3) & 0x20 && pid === recentSound.pcrPid) recentSound.watchClock(chunk, at);
-      if (role === ROLE.none || !isSound(chunk, at)) continue;
+      if (role === ROLE.none || !isIntact(chunk, at)) continue;
       if (role === ROLE.table) this.#readers.get(pid)?.take(chunk, at);
       else this.#countScrambling(byteAt(chunk, at + 3) >= 0x80);
       if (role === ROLE.keptSound) recentSound.keep(chunk, at);
@@ -127,8 +125,7 @@ export class Feed {
   }
 
   #takeTable(pid: number, section: Buffer, length: number): void {
-    const isCurrent = (byteAt(section, 5) & 1) === 1;
-    if (!isCurrent || length < MIN_SECTION_BYTES || length > MAX_TABLE_BYTES || this.#changesLeft < 1) return;
+    if (!isUsableTable(section, length) || this.#changesLeft < 1) return;
     if (pid === 0 && section[0] === TABLE_ID.pat) this.#takePat(section, length);
     else if (section[0] === TABLE_ID.pmt && length >= MIN_PMT_BYTES) this.#takePmt(pid, section, length);
   }

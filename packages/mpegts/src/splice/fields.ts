@@ -1,12 +1,19 @@
-import { ADAPTATION, adaptationBytes, adaptationFlags, byteAt, PACKET_BYTES, SYNC_BYTE } from "../packet.ts";
+import {
+  ADAPTATION,
+  adaptationBytes,
+  adaptationFlags,
+  byteAt,
+  PACKET_BYTES,
+  PAYLOAD_BYTES,
+  SYNC_BYTE,
+  UNIT_START,
+} from "../packet.ts";
 
 export const TICKS_PER_MS = 90;
 const WRAP = 2 ** 33;
 const PCR_BYTES = 6;
-export const PAYLOAD_BYTES = PACKET_BYTES - 4;
 /** A time that lies further back is on another timeline, and waiting would not bring it closer. */
 const MAX_OVERLAP = 5000 * TICKS_PER_MS;
-export const UNIT_START = 0x40;
 /** A PES header up to the end of its DTS. */
 export const TIMED_HEADER_BYTES = 19;
 /** Padding, navigation, conditional access and the like have no header with times. */
@@ -24,7 +31,7 @@ export const isPackets = (chunk: Buffer): boolean =>
   chunk.length % PACKET_BYTES === 0 && chunk[0] === SYNC_BYTE;
 
 /** Whether the header can be trusted: the sync byte is there, and no transport error is flagged. */
-export const isSound = (bytes: Buffer, packet: number): boolean =>
+export const isIntact = (bytes: Buffer, packet: number): boolean =>
   bytes[packet] === SYNC_BYTE && byteAt(bytes, packet + 1) < 0x80;
 
 export const startsUnit = (bytes: Buffer, packet: number): boolean =>

@@ -1,8 +1,7 @@
-import { adaptationFlags, byteAt, PACKET_BYTES } from "../packet.ts";
+import { ADAPTATION, adaptationFlags, byteAt, PACKET_BYTES } from "../packet.ts";
 import { payloadAt, pesAt, startsUnit } from "./fields.ts";
 import type { Track } from "./layout.ts";
 
-const RANDOM_ACCESS = 0x40;
 const H264 = { slice: 1, idr: 5, sei: 6, sps: 7, recoveryPoint: 6 };
 const HEVC = { brokenLink: 16, cleanAccess: 21, firstNonSlice: 32, sps: 33 };
 const MPEG2 = { picture: 0, sequence: 0xb3, intra: 1 };
@@ -86,7 +85,7 @@ export class KeyframeFinder {
     const { kind, codec } = this.#track;
     const clueOf = CLUES[codec];
     if (kind !== "video" || INTRA_ONLY.includes(codec)) return true;
-    if (!clueOf) return (adaptationFlags(bytes, packet) & RANDOM_ACCESS) !== 0;
+    if (!clueOf) return (adaptationFlags(bytes, packet) & ADAPTATION.randomAccess) !== 0;
     if (startsUnit(bytes, packet)) {
       this.#hasParameters = false;
       this.#isRecoveryPoint = false;

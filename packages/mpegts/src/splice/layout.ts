@@ -1,6 +1,6 @@
 import { byteAt, NULL_PID } from "../packet.ts";
 import { parsePmt } from "../tables/parse.ts";
-import { crc32 } from "../tables/sections.ts";
+import { sealSection } from "../tables/write.ts";
 
 /** The PIDs below this one belong to the PAT and to service information. */
 export const FIRST_FREE_PID = 0x20;
@@ -72,10 +72,6 @@ export function readProgram(pat: Buffer, pmt: Buffer, pmtPid: number): Program {
 /** The track on whose frames a splice is made. */
 export const leadTrack = ({ tracks }: Program): Track | undefined =>
   tracks.find(({ kind }) => kind === "video") ?? tracks.find(({ kind }) => kind === "audio");
-
-export function sealSection(section: Buffer, length: number): void {
-  section.writeUInt32BE(crc32(section, length - 4), length - 4);
-}
 
 /** The version that follows the `known` PMT, with the program descriptors of the `source` one. */
 export function nextPmt(known: Buffer, source: Buffer, pcrPid: number, tracks: readonly Track[]): Buffer {

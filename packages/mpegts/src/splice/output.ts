@@ -1,6 +1,6 @@
 import { type ChunkSink, MAX_CHUNK_BYTES } from "../framer.ts";
-import { NULL_PID, PACKET_BYTES, pidAt, SYNC_BYTE } from "../packet.ts";
-import { copyPacket, isPackets, isSound, UNIT_START } from "./fields.ts";
+import { NULL_PID, PACKET_BYTES, pidAt, SYNC_BYTE, UNIT_START } from "../packet.ts";
+import { copyPacket, isIntact, isPackets } from "./fields.ts";
 import { Trail } from "./trail.ts";
 
 /** Hands chunks to the sink, and remembers where each PID stands. */
@@ -92,6 +92,6 @@ export class Output {
 
   #follow(bytes: Buffer, packet: number): void {
     const pid = pidAt(bytes, packet + 1);
-    if (pid !== NULL_PID && isSound(bytes, packet)) this.trail(pid).follow(bytes, packet, this.time);
+    if (pid !== NULL_PID && isIntact(bytes, packet)) this.trail(pid).follow(bytes, packet, this.time);
   }
 }

@@ -1,5 +1,5 @@
 import { ADAPTATION, byteAt, hasPayload, PACKET_BYTES, pidAt } from "../packet.ts";
-import { hasPcr, isPackets, isSound } from "./fields.ts";
+import { hasPcr, isIntact, isPackets } from "./fields.ts";
 import type { Output } from "./output.ts";
 
 /** Passes a source on as it is, but flags the first break in each counter and clock that takers were following. */
@@ -24,7 +24,7 @@ export class Passage {
     }
     for (let at = 0; at < chunk.length; at += PACKET_BYTES) {
       const pid = pidAt(chunk, at + 1);
-      if (isSound(chunk, at) && this.#counters.delete(pid)) {
+      if (isIntact(chunk, at) && this.#counters.delete(pid)) {
         // A full packet has no room for the flag, so an empty one goes before it.
         const counter = byteAt(chunk, at + 3) - (hasPayload(chunk, at) ? 1 : 0);
         output.draftEmpty(pid, counter, ADAPTATION.discontinuity);
@@ -42,7 +42,7 @@ export class Passage {
 
   #startsClock(chunk: Buffer, at: number): boolean {
     return (
-      !this.#isFirst && hasPcr(chunk, at) && isSound(chunk, at) && !this.#clocks.has(pidAt(chunk, at + 1))
+      !this.#isFirst && hasPcr(chunk, at) && isIntact(chunk, at) && !this.#clocks.has(pidAt(chunk, at + 1))
     );
   }
 

@@ -3,7 +3,7 @@ import type { Entry } from "./entry.ts";
 import {
   after,
   hasPcr,
-  isSound,
+  isIntact,
   ptsAt,
   readPcr,
   readStamp,
@@ -44,7 +44,7 @@ export class RecentSound {
 
   /** Takes a packet of the PCR's PID. What came before a step back belongs to another run of the encoder. */
   watchClock(chunk: Buffer, packet: number): void {
-    if (!hasPcr(chunk, packet) || !isSound(chunk, packet)) return;
+    if (!hasPcr(chunk, packet) || !isIntact(chunk, packet)) return;
     const pcr = readPcr(chunk, packet);
     if (after(pcr, this.#pcr) < 0) this.#count = 0;
     this.#pcr = pcr;

@@ -1,12 +1,13 @@
 import { MAX_CHUNK_BYTES } from "../framer.ts";
 import { ADAPTATION, byteAt, hasPayload, NULL_PID, PACKET_BYTES, pidAt } from "../packet.ts";
 import { SectionReader } from "../tables/sections.ts";
+import { sealSection } from "../tables/write.ts";
 import type { Entry } from "./entry.ts";
 import {
   after,
   hasPcr,
+  isIntact,
   isPackets,
-  isSound,
   readPcr,
   removePcr,
   startsUnit,
@@ -14,7 +15,7 @@ import {
   wrap,
   writePcr,
 } from "./fields.ts";
-import { FIRST_FREE_PID, leadTrack, type Program, sealSection, type Track } from "./layout.ts";
+import { FIRST_FREE_PID, leadTrack, type Program, type Track } from "./layout.ts";
 import type { Output } from "./output.ts";
 import { mapProgram } from "./plan.ts";
 import { SoundCutter } from "./sound-cutter.ts";
@@ -118,7 +119,7 @@ export class Rewriter {
     const bytes = fits ? output.bytes : chunk;
     const start = fits ? output.load(chunk) : 0;
     for (let at = start; at < start + chunk.length; at += PACKET_BYTES) {
-      if (!isSound(bytes, at)) continue;
+      if (!isIntact(bytes, at)) continue;
       const pid = pidAt(bytes, at + 1);
       this.#isPcrOwed = pid === this.source.pcrPid && pid !== NULL_PID && hasPcr(bytes, at);
       // On another PID, the PCR goes first: no time in the packet may reach takers before its clock.

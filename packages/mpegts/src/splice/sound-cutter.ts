@@ -1,14 +1,5 @@
-import { byteAt, PACKET_BYTES } from "../packet.ts";
-import {
-  dtsAt,
-  overlaps,
-  PAYLOAD_BYTES,
-  packetOf,
-  ptsAt,
-  readStamp,
-  UNIT_START,
-  writeStamp,
-} from "./fields.ts";
+import { byteAt, PACKET_BYTES, PAYLOAD_BYTES, UNIT_START } from "../packet.ts";
+import { dtsAt, overlaps, packetOf, ptsAt, readStamp, writeStamp } from "./fields.ts";
 import { SoundFrames } from "./sound-frames.ts";
 
 const PTS_AT = 9;

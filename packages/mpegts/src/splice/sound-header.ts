@@ -5,7 +5,8 @@ import type { Track } from "./layout.ts";
 /** The longest of the headers, which is that of ADTS. */
 export const SOUND_HEADER_BYTES = 7;
 const FRAMED_CODECS = ["aac", "mp2", "ac3", "eac3"];
-const AAC_RATES = [
+/** By their index in an ADTS header or an AudioSpecificConfig. */
+export const AAC_RATES = [
   96_000, 88_200, 64_000, 48_000, 44_100, 32_000, 24_000, 22_050, 16_000, 12_000, 11_025, 8000, 7350,
 ];
 const MPEG_RATES = [44_100, 48_000, 32_000];

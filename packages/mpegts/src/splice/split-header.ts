@@ -1,13 +1,5 @@
-import { hasPayload, PACKET_BYTES } from "../packet.ts";
-import {
-  copyPacket,
-  PAYLOAD_BYTES,
-  packetOf,
-  payloadAt,
-  ptsAt,
-  startsUnit,
-  TIMED_HEADER_BYTES,
-} from "./fields.ts";
+import { hasPayload, PACKET_BYTES, PAYLOAD_BYTES } from "../packet.ts";
+import { copyPacket, packetOf, payloadAt, ptsAt, startsUnit, TIMED_HEADER_BYTES } from "./fields.ts";
 
 /** Repacks the rare PES header whose times are split over two packets, so that the first holds them all. */
 export class SplitHeader {

@@ -1,10 +1,19 @@
-import { NULL_PID, pidAt } from "../packet.ts";
+import { byteAt, NULL_PID, pidAt } from "../packet.ts";
 
 export const TABLE_ID = { pat: 0, pmt: 2 } as const;
 /** The table id, length, extension, version and section numbers. */
 const HEADER_BYTES = 8;
 const CRC_BYTES = 4;
 export const MIN_SECTION_BYTES = HEADER_BYTES + CRC_BYTES;
+export const MIN_PMT_BYTES = MIN_SECTION_BYTES + 4;
+const MAX_TABLE_BYTES = 1024;
+
+/** A table may be sent ahead of the moment at which it applies. */
+export const isCurrent = (section: Buffer): boolean => (byteAt(section, 5) & 1) === 1;
+
+/** Whether a section is current, and of a length that a PAT or a PMT may have. */
+export const isUsableTable = (section: Buffer, length: number): boolean =>
+  isCurrent(section) && length >= MIN_SECTION_BYTES && length <= MAX_TABLE_BYTES;
 
 const CODECS: Record<number, string> = {
   1: "mpeg1video",

@@ -1,9 +1,8 @@
-import { adaptationBytes, byteAt, hasPayload, PACKET_BYTES } from "../packet.ts";
+import { adaptationBytes, byteAt, hasPayload, PACKET_BYTES, UNIT_START } from "../packet.ts";
 
 const HEADER_BYTES = 3;
 /** PAT and PMT sections hold at most 1024 bytes, and private ones 4096. */
 const MAX_SECTION_BYTES = HEADER_BYTES + 0xfff;
-const PAYLOAD_UNIT_START = 0x40;
 const STUFFING = 0xff;
 
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
@@ -12,7 +11,7 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-/** CRC-32/MPEG-2. Over a sound section with its own CRC, it is zero. */
+/** CRC-32/MPEG-2. Over an intact section with its own CRC, it is zero. */
 export function crc32(bytes: Uint8Array, length: number): number {
   let crc = -1;
   for (let at = 0; at < length; at++) crc = (crc << 8) ^ (CRC_TABLE[(crc >>> 24) ^ byteAt(bytes, at)] ?? 0);
@@ -26,7 +25,7 @@ export class SectionReader {
   /** How much of a section has been read. -1 between sections. */
   #filled = -1;
 
-  /** `onSection` gets only sections with a sound CRC. */
+  /** `onSection` gets only sections with a valid CRC. */
   constructor(onSection: (section: Buffer, length: number) => void) {
     this.#onSection = onSection;
   }
@@ -35,7 +34,7 @@ export class SectionReader {
     const end = packet + PACKET_BYTES;
     const payload = packet + 4 + adaptationBytes(bytes, packet);
     if (!hasPayload(bytes, packet) || payload >= end) return;
-    if (!(byteAt(bytes, packet + 1) & PAYLOAD_UNIT_START)) {
+    if (!(byteAt(bytes, packet + 1) & UNIT_START)) {
       this.#fill(bytes, payload, end);
       return;
     }

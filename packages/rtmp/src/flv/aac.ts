@@ -1,6 +1,5 @@
-const RATES = [
-  96_000, 88_200, 64_000, 48_000, 44_100, 32_000, 24_000, 22_050, 16_000, 12_000, 11_025, 8000, 7350,
-];
+import { AAC_RATES } from "@patchbay/mpegts";
+
 const ADTS_BYTES = 7;
 const MAX_ADTS_BYTES = 0x1fff;
 const LOW_COMPLEXITY = 2;
@@ -19,7 +18,7 @@ export const frameMs = ({ rate }: AudioFormat): number => (1000 * SAMPLES_PER_FR
 
 /** An AudioSpecificConfig. */
 export function writeAudioConfig({ profile, rate, layout }: AudioFormat): Buffer {
-  const bits = (profile << 11) | (RATES.indexOf(rate) << 7) | (layout << 3);
+  const bits = (profile << 11) | (AAC_RATES.indexOf(rate) << 7) | (layout << 3);
   return Buffer.of(bits >> 8, bits);
 }
 
@@ -28,7 +27,7 @@ export function readAudioConfig(config: Buffer): AudioFormat | undefined {
   if (config.length < 2) return undefined;
   const bits = config.readUInt16BE();
   const profile = EXTENDED_PROFILES.includes(bits >> 11) ? LOW_COMPLEXITY : bits >> 11;
-  const [rate, layout] = [RATES[(bits >> 7) & 15], (bits >> 3) & 15];
+  const [rate, layout] = [AAC_RATES[(bits >> 7) & 15], (bits >> 3) & 15];
   return rate && profile >= 1 && profile <= 4 && layout >= 1 && layout <= 7
     ? { profile, rate, layout }
     : undefined;
@@ -38,7 +37,7 @@ export function readAudioConfig(config: Buffer): AudioFormat | undefined {
 export function writeAdts({ profile, rate, layout }: AudioFormat, data: Buffer): Buffer {
   const length = ADTS_BYTES + data.length;
   if (length > MAX_ADTS_BYTES) return Buffer.alloc(0);
-  const third = ((profile - 1) << 6) | (RATES.indexOf(rate) << 2) | (layout >> 2);
+  const third = ((profile - 1) << 6) | (AAC_RATES.indexOf(rate) << 2) | (layout >> 2);
   const header = Buffer.of(
     0xff,
     0xf1,
@@ -65,7 +64,7 @@ export function splitAdts(bytes: Buffer): { frames: AdtsFrame[]; rest: Buffer } 
   let at = 0;
   while (at + ADTS_BYTES <= bytes.length) {
     const [sync, bits] = [bytes.readUInt16BE(at), bytes.readUInt32BE(at + 2)];
-    const [rate, length] = [RATES[(bits >>> 26) & 15], (bits >>> 5) & MAX_ADTS_BYTES];
+    const [rate, length] = [AAC_RATES[(bits >>> 26) & 15], (bits >>> 5) & MAX_ADTS_BYTES];
     const headerBytes = sync & 1 ? ADTS_BYTES : ADTS_BYTES + 2;
     if ((sync & 0xfff6) !== 0xfff0 || !rate || length <= headerBytes) {
       at++;

@@ -1,8 +1,8 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { Demuxer, Muxer, type Track } from "@patchbay/mpegts";
+import { Demuxer, Muxer, TICKS_PER_MS, type Track } from "@patchbay/mpegts";
 import type { AudioFormat } from "../flv/aac.ts";
-import { TICKS_PER_MS, TS_WRAP_MS } from "./clock.ts";
+import { TS_WRAP_MS } from "./clock.ts";
 
 const PID = 0x100;
 const KBITS_PER_CHANNEL = 80;

@@ -1,3 +1,4 @@
-export const TICKS_PER_MS = 90;
+import { TICKS_PER_MS } from "@patchbay/mpegts";
+
 export const TS_WRAP_MS = 2 ** 33 / TICKS_PER_MS;
 export const RTMP_WRAP_MS = 2 ** 32;

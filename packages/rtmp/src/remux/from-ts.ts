@@ -1,7 +1,7 @@
-import { Demuxer, type Track, type Unit } from "@patchbay/mpegts";
+import { Demuxer, TICKS_PER_MS, type Track, type Unit } from "@patchbay/mpegts";
 import type { Frame } from "../flv/frame.ts";
 import { AudioTrack } from "./audio-track.ts";
-import { TICKS_PER_MS, TS_WRAP_MS } from "./clock.ts";
+import { TS_WRAP_MS } from "./clock.ts";
 import { Interleaver } from "./interleaver.ts";
 import { Timeline } from "./timeline.ts";
 import { VideoTrack } from "./video-track.ts";

@@ -1,9 +1,9 @@
-import { Muxer, type Track } from "@patchbay/mpegts";
+import { Muxer, TICKS_PER_MS, type Track } from "@patchbay/mpegts";
 import { type AudioFormat, frameMs, readAudioConfig, writeAdts } from "../flv/aac.ts";
 import { isKeyframe, joinAnnexB, NAL, readVideoConfig, splitSized, typeOf } from "../flv/h264.ts";
 import { CODEC, PACKET, type Tag } from "../flv/tag-writer.ts";
 import { MESSAGE } from "../protocol/message.ts";
-import { RTMP_WRAP_MS, TICKS_PER_MS } from "./clock.ts";
+import { RTMP_WRAP_MS } from "./clock.ts";
 import { Timeline } from "./timeline.ts";
 
 const descriptors = Buffer.alloc(0);
