@@ -71,13 +71,7 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
   const isShared = nodeName && !options.metricsStore;
   const metrics = new MetricsRecorder(isShared ? { ...store, write: writeOwn } : store, logger);
   const node = options.node ?? startNodeMonitor(options);
-  const failure = (): Failure | undefined => {
-    const error = metrics.failure;
-    return (
-      failures.worst ??
-      (error instanceof DatabaseError ? { code: error.code, message: error.message } : undefined)
-    );
-  };
+
   const records: Records = { db, names, metrics, node, nodeName, failures, breaks: options.breaks };
   /** A query first writes what is still in memory, so that it sees everything up to now. */
   function queriesOf(ownRoutes?: () => Promise<OwnRoute[]>) {
@@ -166,7 +160,11 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     freeSpace: (bytes = 16e6) => freeSpace(db, bytes),
     /** Why the database is not being kept up, while it is not. */
     get failure(): Failure | undefined {
-      return failure();
+      const error = metrics.failure;
+      return (
+        failures.worst ??
+        (error instanceof DatabaseError ? { code: error.code, message: error.message } : undefined)
+      );
     },
     /** With `handOver` the routes run on, and the next process goes on where this one ends. */
     async stop({ handOver = false } = {}): Promise<void> {

@@ -48,7 +48,7 @@ async function prepareChart(records: Records, routeId: string, range: Range) {
     legend,
     lines: lines.filter((line) => legend.some(({ entity }) => entity === line.entity)),
     switches: switches.rows.reverse().map(({ at, to_source_id }) => {
-      return { at: Number(at), label: `to ${brief(nameOf(to_source_id) ?? "another source", 24)}` };
+      return { at, label: `to ${brief(nameOf(to_source_id) ?? "another source", 24)}` };
     }),
     outages: outages.rows.map(({ at, ended_at }) => ({
       from: Math.max(at, range.from),

@@ -30,6 +30,21 @@ export type NewEvent = Omit<EventRow, "id" | "details_json"> & {
   details: Partial<SwitchDetails> & { cause?: string };
 };
 
+export interface ProbeFailure {
+  routeId: string;
+  sourceId?: string;
+  message: string;
+}
+
+export interface NodeChange {
+  at: number;
+  routeId: string;
+  text: string;
+  isLoss: boolean;
+}
+
+export const MAX_MESSAGE_LENGTH = 500;
+
 const ENDING_SEVERITIES = { shut_down: "warning", crashed: "error" } as const;
 
 export function statusEvent(change: StatusChange): NewEvent {
@@ -79,6 +94,27 @@ export function noticeEvent({ at, reason, text }: Notice): NewEvent {
     occurrences: 1,
   };
 }
+
+export const probeEvent = ({ routeId, sourceId, message }: ProbeFailure): NewEvent => ({
+  route_id: routeId,
+  at: Date.now(),
+  event_type: "source_probe_failed",
+  severity: "warning",
+  message: message.slice(0, MAX_MESSAGE_LENGTH),
+  source_id: sourceId,
+  details: {},
+  occurrences: 1,
+});
+
+export const nodeChangeEvent = ({ at, routeId, text, isLoss }: NodeChange): NewEvent => ({
+  route_id: routeId,
+  at,
+  event_type: "node_change",
+  severity: isLoss ? "warning" : "info",
+  message: text.slice(0, MAX_MESSAGE_LENGTH),
+  details: {},
+  occurrences: 1,
+});
 
 export function switchEvent(event: SwitchEvent): NewEvent {
   return {

@@ -116,7 +116,7 @@ export class Names {
     const renames = this.#db.selectFrom("history_former_names").selectAll().where("id", "in", wanted);
     const former = await renames.orderBy("at").execute();
     return (id, at = Number.POSITIVE_INFINITY) =>
-      former.find((row) => row.id === id && Number(row.at) >= at)?.name ??
+      former.find((row) => row.id === id && row.at >= at)?.name ??
       this.nameOf(id ?? "") ??
       last.get(id ?? "") ??
       null;

@@ -1,13 +1,15 @@
-import type { KeptEvent, LogEvent } from "@patchbay/srt-engine";
+import type { KeptEvent } from "@patchbay/srt-engine";
 import { duration } from "@patchbay/wording";
 import type { Checkpoint } from "../storage/checkpoint.ts";
-import { EVENT_TYPES, type LogRow, type OutageRow, type SpanRow, type Status } from "../storage/tables.ts";
+import type { OutageRow, SpanRow, Status } from "../storage/tables.ts";
 import { Clock } from "./clock.ts";
 import {
-  alarmFor,
-  foldEvents,
-  type NewEvent,
+  MAX_MESSAGE_LENGTH,
+  type NodeChange,
+  nodeChangeEvent,
   noticeEvent,
+  type ProbeFailure,
+  probeEvent,
   type StatusChange,
   statusEvent,
   switchEvent,
@@ -16,12 +18,10 @@ import { type Checkup, Faults } from "./faults.ts";
 import type { Incident, Notice } from "./incidents.ts";
 import type { Journal } from "./journal.ts";
 import { Outages } from "./outages.ts";
-import { Retries } from "./retries.ts";
 import { Service } from "./service.ts";
 import { Spans } from "./spans.ts";
-import { Throttle } from "./throttle.ts";
+import { Timeline } from "./timeline.ts";
 
-const MAX_MESSAGE_LENGTH = 500;
 /** The outage of a route that passes from a node that is shut down to another is no longer, and is no news. */
 const HANDED_OVER_WITHIN_MS = 10_000;
 
@@ -52,18 +52,14 @@ export class Recorder {
   });
   readonly #service: Service;
   readonly #faults: Faults;
-  readonly #retries = new Retries((event) => this.#passStatus(event));
+  readonly #timeline: Timeline;
   readonly #options: RecorderOptions;
-  readonly #events = new Throttle<NewEvent>({ fold: foldEvents, pass: (event) => this.#addEvent(event) });
-  readonly #logs = new Throttle<Omit<LogRow, "id">>({
-    fold: (earlier, later) => ({ ...later, dropped_count: earlier.dropped_count + 1 + later.dropped_count }),
-    pass: (line) => this.#options.journal.add("logs", { ...line, id: this.#options.journal.nextId() }),
-  });
 
   constructor(options: RecorderOptions) {
     const { journal, running = {}, tell } = options;
     this.#options = options;
     this.running = new Map(Object.entries(running));
+    this.#timeline = new Timeline({ journal, engine: options.engine, running: this.running });
     this.spans = new Spans(journal);
     this.#service = new Service(this.spans);
     this.#faults = new Faults(this.spans, tell);
@@ -106,7 +102,7 @@ export class Recorder {
   record(given: KeptEvent): void {
     const correction = this.clock.correction(given.at);
     const event = { ...given, at: given.at + correction };
-    if (event.type === "log") this.#log(event);
+    if (event.type === "log") this.#timeline.log(event);
     else if (event.type === "stall") {
       const text = `The gateway's own engine did not run for ${duration(event.durationMs)}, which held up every route. No sender is to blame: check the machine's load.`;
       this.notice("engine_stalled", text, {
@@ -114,7 +110,7 @@ export class Recorder {
         durationMs: event.durationMs,
       });
     } else if (event.type === "switch") {
-      this.#offer(switchEvent(event));
+      this.#timeline.offer(switchEvent(event));
       this.#options.tell(event);
     } else if (event.type === "status") {
       const lastDataAt = event.lastDataAt && event.lastDataAt + correction;
@@ -122,49 +118,19 @@ export class Recorder {
     }
   }
 
-  recordProbeFailure(probe: { routeId: string; sourceId?: string; message: string }): void {
-    this.#offer({
-      route_id: probe.routeId,
-      at: Date.now(),
-      event_type: "source_probe_failed",
-      severity: "warning",
-      message: probe.message.slice(0, MAX_MESSAGE_LENGTH),
-      source_id: probe.sourceId,
-      details: {},
-      occurrences: 1,
-    });
+  recordProbeFailure(probe: ProbeFailure): void {
+    this.#timeline.offer(probeEvent(probe));
   }
 
-  recordNodeChange({
-    at,
-    routeId,
-    text,
-    isLoss,
-  }: {
-    at: number;
-    routeId: string;
-    text: string;
-    isLoss: boolean;
-  }) {
-    const message = text.slice(0, MAX_MESSAGE_LENGTH);
-    const severity = isLoss ? "warning" : "info";
-    this.#addEvent({
-      route_id: routeId,
-      at,
-      event_type: "node_change",
-      severity,
-      message,
-      details: {},
-      occurrences: 1,
-    });
-    const level = isLoss ? "WARN" : "INFO";
-    this.#log({ at, routeId, endpointId: null, level, category: "route", message, droppedCount: 0 });
+  recordNodeChange(change: NodeChange): void {
+    const { at, routeId, text: message, isLoss } = change;
+    this.#timeline.add(nodeChangeEvent(change));
+    this.#timeline.log({ at, routeId, level: isLoss ? "WARN" : "INFO", category: "route", message });
   }
 
   /** Leaves a route to another node, with no stop on record. */
   forget(routeId: string): void {
-    for (const type of EVENT_TYPES)
-      this.#events.release(throttleKey({ route_id: routeId, event_type: type }));
+    this.#timeline.release(routeId);
     this.running.delete(routeId);
     this.spans.forget(routeId);
     this.#faults.forget(routeId);
@@ -183,9 +149,9 @@ export class Recorder {
       durationMs,
       text: message.slice(0, MAX_MESSAGE_LENGTH),
     } as const;
-    this.#events.offer(reason, noticeEvent(notice));
+    this.#timeline.offer(noticeEvent(notice), reason);
     const level = reason === "reloaded" ? "INFO" : "WARN";
-    this.#log({ at, routeId: null, endpointId: null, level, category: "engine", message, droppedCount: 0 });
+    this.#timeline.log({ at, routeId: null, level, category: "engine", message });
     this.#options.tell(notice);
   }
 
@@ -197,7 +163,7 @@ export class Recorder {
     this.countRoutes(change.at);
     if (change.to === "stopped") this.#faults.endAll(change.routeId, change.at);
     this.outages.follow(change);
-    this.#retries.offer(statusEvent(change));
+    this.#timeline.offerStatus(statusEvent(change));
   }
 
   countRoutes(at: number): void {
@@ -220,62 +186,13 @@ export class Recorder {
   /** Passes on what the flood limits hold back, as far as it is due. */
   tick(): void {
     this.clock.check();
-    this.#retries.releaseDue();
-    this.#events.releaseDue();
-    this.#logs.releaseDue();
+    this.#timeline.releaseDue();
     this.outages.tick();
     this.spans.forgetIdle();
   }
 
   releaseAll(): void {
     this.clock.check();
-    this.#retries.releaseDue(Number.POSITIVE_INFINITY);
-    this.#events.releaseAll();
-    this.#logs.releaseAll();
-  }
-
-  #passStatus(event: NewEvent): void {
-    if (event.old_status === "stopped" || event.new_status === "stopped") {
-      // Starts and stops are an operator's doing, and are never folded.
-      this.#events.release(throttleKey(event));
-      this.#addEvent(event);
-    } else this.#offer(event);
-  }
-
-  #offer(event: NewEvent): void {
-    this.#events.offer(throttleKey(event), event);
-  }
-
-  #addEvent(event: NewEvent): void {
-    const { journal } = this.#options;
-    const { details, ...row } = event;
-    const folded = row.occurrences > 1 && { occurrences: row.occurrences };
-    journal.add("events", {
-      ...row,
-      id: journal.nextId(),
-      details_json: JSON.stringify({ ...details, ...folded }),
-    });
-    const alarm = alarmFor(event);
-    if (alarm) this.#addEvent(alarm);
-  }
-
-  #log({ at, routeId, endpointId, level, category, message, droppedCount }: Omit<LogEvent, "type">): void {
-    // A line about the whole engine concerns every route that it runs.
-    for (const route_id of routeId === null ? this.running.keys() : [routeId]) {
-      // Each level has its own limit, so that a flood of refused callers hides no error.
-      this.#logs.offer(`${route_id} ${level}`, {
-        route_id,
-        at,
-        level,
-        category,
-        message: message.slice(0, MAX_MESSAGE_LENGTH),
-        element: endpointId,
-        pid: this.#options.engine.pid ?? null,
-        dropped_count: droppedCount,
-      });
-    }
+    this.#timeline.releaseAll();
   }
 }
-
-const throttleKey = (event: Pick<NewEvent, "route_id" | "event_type">) =>
-  `${event.route_id} ${event.event_type}`;

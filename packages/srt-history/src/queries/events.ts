@@ -17,7 +17,7 @@ export async function readEvents(records: Records, args: EventArgs) {
   if (type) query = query.where("event_type", "=", type as EventRow["event_type"]);
   const { rows, total } = await readPage(query, range, page);
   const events = rows.map(({ at, id: _id, occurrences: _n, ...event }) => ({
-    ts: isoTime(Number(at)),
+    ts: isoTime(at),
     ...event,
   }));
   const fitted = fitPage(events, args, page, total);
@@ -36,7 +36,7 @@ export async function readStatusChanges(records: Records, args: StatusArgs) {
   if (status) query = query.where("new_status", "=", status as Status);
   const { rows, total } = await readPage(query, range, page);
   const events = rows.map(({ at, ...change }) => ({
-    ts: isoTime(Number(at)),
+    ts: isoTime(at),
     route_name: names.routes.get(change.route_id)?.name ?? null,
     ...change,
   }));

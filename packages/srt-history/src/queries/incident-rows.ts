@@ -25,10 +25,10 @@ export async function readOutages(db: HistoryDb, { range, routeId, limit }: Inci
     .executeTakeFirstOrThrow();
   const rows = await query.selectAll().orderBy("at", "desc").limit(limit).execute();
   return {
-    rows: rows.map((row) => {
-      const [at, ended_at] = [Number(row.at), row.ended_at === null ? null : Number(row.ended_at)];
-      return { ...row, at, ended_at, offAirMs: Math.max(0, (ended_at ?? now) - at - Number(row.on_air_ms)) };
-    }),
+    rows: rows.map((row) => ({
+      ...row,
+      offAirMs: Math.max(0, (row.ended_at ?? now) - row.at - row.on_air_ms),
+    })),
     total: Number(totals.rows),
     count: Number(totals.count),
     offAirMs: Math.round(Number(totals.offAirMs)),

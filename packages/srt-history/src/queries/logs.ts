@@ -13,7 +13,7 @@ export async function readLogs(records: Records, { levels = [], categories = [],
   if (levels.length > 0) query = query.where("level", "in", levels);
   if (categories.length > 0) query = query.where("category", "in", categories);
   const { rows, total } = await readPage(query, range, page);
-  const logs = rows.map(({ at, id: _id, ...line }) => ({ ts: isoTime(Number(at)), ...line }));
+  const logs = rows.map(({ at, id: _id, ...line }) => ({ ts: isoTime(at), ...line }));
   const fitted = fitPage(logs, args, page, total);
   return {
     logs: fitted.rows,

@@ -28,7 +28,7 @@ export async function readSourceHistory(db: HistoryDb, routeId: string, range: R
   const before = truncated
     ? newest.pop()
     : await turns.where("at", "<", range.from).limit(1).executeTakeFirst();
-  const rows = newest.reverse().map((row) => ({ ...row, at: Number(row.at) }));
+  const rows = newest.reverse();
   const switches = rows.filter(({ event_type }) => event_type === "source_switch");
 
   const onRecord =
@@ -41,7 +41,7 @@ export async function readSourceHistory(db: HistoryDb, routeId: string, range: R
   const sourceAfter = (row: typeof before) =>
     row?.new_status === "stopped" ? null : (row?.source_id ?? null);
   const changes = [
-    { at: Math.max(range.from, Number(before?.at ?? 0)), sourceId: sourceAfter(before) },
+    { at: Math.max(range.from, before?.at ?? 0), sourceId: sourceAfter(before) },
     ...rows.map((row) => ({ at: row.at, sourceId: sourceAfter(row) })),
   ];
   return { switches, timeline: onRecord ? timeline(changes, Math.min(range.to, Date.now())) : [], truncated };

@@ -42,7 +42,7 @@ export function entry<Type extends string>(
   row: { at: number; route_id: string | null },
   nameOf: NameOf,
 ) {
-  return { ts: isoTime(Number(row.at)), type, route_id: row.route_id, route_name: nameOf(row.route_id) };
+  return { ts: isoTime(row.at), type, route_id: row.route_id, route_name: nameOf(row.route_id) };
 }
 
 /** An endpoint by the name that it had then, since names that were swapped later would tell the story backwards. */
@@ -117,7 +117,7 @@ export function switchEntry(row: EventRow, nameOf: NameOf) {
 export function noticeEntry({ at, message, reason = null, occurrences }: EventRow) {
   const text = occurrences > 1 ? `${message} It was the last of ${occurrences} like it.` : message;
   return {
-    ts: isoTime(Number(at)),
+    ts: isoTime(at),
     type: "gateway",
     route_id: null,
     route_name: null,
