@@ -10,7 +10,7 @@ export const isMulticast = (host: string): boolean =>
 export const bindOf = (spec: EndpointSpec): Partial<Address> | undefined =>
   "bind" in spec ? spec.bind : undefined;
 
-export const describe = ({ host, port }: Address): string =>
+export const hostAndPort = ({ host, port }: Address): string =>
   host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 
 /** Whether a socket bound to `wide` also holds `narrow`. A host name might be any address. */

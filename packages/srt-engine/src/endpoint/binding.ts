@@ -1,5 +1,5 @@
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
-import { describe } from "../addresses.ts";
+import { hostAndPort } from "../addresses.ts";
 import type { UdpSocket } from "../native/udp-socket.ts";
 import type { Problem } from "../snapshot.ts";
 import type { Address, EndpointSpec } from "../spec.ts";
@@ -22,14 +22,14 @@ const isPortBusy = (error: unknown): boolean => (error as NodeJS.ErrnoException)
 
 export const portInUse = (local: Address): Problem => ({
   code: "port_in_use",
-  message: `UDP port ${describe(local)} is already in use.`,
+  message: `UDP port ${hostAndPort(local)} is already in use.`,
 });
 
 export function problemOf(error: unknown, local: Address | undefined): Problem {
   const { message } = error as Error;
   if (error instanceof UnknownHostError || !local) return { code: "unknown_host", message };
   if (isPortBusy(error)) return portInUse(local);
-  return { code: "bind_failed", message: `Cannot open ${describe(local)}: ${message}.` };
+  return { code: "bind_failed", message: `Cannot open ${hostAndPort(local)}: ${message}.` };
 }
 
 let lastInLine = Promise.resolve();

@@ -1,4 +1,4 @@
-import { describe } from "../addresses.ts";
+import { hostAndPort } from "../addresses.ts";
 import type { LogEvent } from "../events.ts";
 import type { UdpSocket } from "../native/udp-socket.ts";
 import type { EndpointState, Problem, Refusal } from "../snapshot.ts";
@@ -60,6 +60,6 @@ export class EndpointStatus {
   refuse(peer: Address, reason: Refusal["reason"], category = this.#category): void {
     const refusal = { at: Date.now(), address: peer.host, port: peer.port, reason };
     if (!this.refusals.add(refusal)) return;
-    this.log("WARN", `Refused ${describe(peer)} (${reason}): ${describeRefusal(reason)}.`, category);
+    this.log("WARN", `Refused ${hostAndPort(peer)} (${reason}): ${describeRefusal(reason)}.`, category);
   }
 }

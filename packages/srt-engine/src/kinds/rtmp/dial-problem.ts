@@ -1,5 +1,5 @@
 import { ProtocolError, RefusedError } from "@patchbay/rtmp";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { Problem } from "../../snapshot.ts";
 import type { RtmpCallerSpec } from "../../spec.ts";
 
@@ -30,7 +30,7 @@ export function dialProblem(
   { peer, tls }: RtmpCallerSpec,
   { stage, error, isCertificateBad }: Ending,
 ): Problem {
-  const [name, code] = [describe(peer), error?.code ?? ""];
+  const [name, code] = [hostAndPort(peer), error?.code ?? ""];
   const problem = (code: Problem["code"], message: string) => ({ code, message });
   if (isCertificateBad) {
     const fault = CERTIFICATE_FAULTS[code] ?? `cannot be verified (${code})`;

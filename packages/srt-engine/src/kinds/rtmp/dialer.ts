@@ -1,7 +1,7 @@
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls, type TLSSocket } from "node:tls";
 import { RtmpClient, type Tag } from "@patchbay/rtmp";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { JobEngine } from "../../side/job.ts";
 import type { Problem } from "../../snapshot.ts";
 import type { RtmpCallerSpec } from "../../spec.ts";
@@ -89,7 +89,7 @@ export class Dialer {
     const socket = open(this.#spec);
     const isCurrent = () => this.#attempt === attempt;
     const client = new RtmpClient(socket, {
-      server: `${tls ? "rtmps" : "rtmp"}://${describe(peer)}/${app}`,
+      server: `${tls ? "rtmps" : "rtmp"}://${hostAndPort(peer)}/${app}`,
       app,
       key,
       connected: () => isCurrent() && this.#ask(),
@@ -148,7 +148,7 @@ export class Dialer {
     this.problem = null;
     this.#keyRefusal = null;
     this.#engine.peers(true, [connectionOf(socket)]);
-    this.#engine.log("INFO", `Connected to ${describe(this.#spec.peer)}.`);
+    this.#engine.log("INFO", `Connected to ${hostAndPort(this.#spec.peer)}.`);
     this.#caller.changed();
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createServer, type Socket } from "node:net";
 import { acceptPublisher, type Tag } from "@patchbay/rtmp";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { JobEngine } from "../../side/job.ts";
 import type { Problem, Refusal } from "../../snapshot.ts";
 import type { Address } from "../../spec.ts";
@@ -73,7 +73,7 @@ export class IngestPort {
     if (this.#problem === undefined) return;
     if (this.#problem) engine.enter("failed", this.#problem);
     else {
-      engine.log("INFO", `Listening for RTMP on ${describe(this.#local)}.`);
+      engine.log("INFO", `Listening for RTMP on ${hostAndPort(this.#local)}.`);
       stream.greet(engine);
     }
     engine.report(true);

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { ProtocolError, type Tag } from "@patchbay/rtmp";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { JobEngine } from "../../side/job.ts";
 import type { ConnectionSnapshot } from "../../snapshot.ts";
 import { connectionOf, peerOf } from "./peer.ts";
@@ -47,7 +47,7 @@ export class IngestStream {
     this.drop("was replaced by a new one");
     const publisher = {
       socket,
-      name: describe(peerOf(socket)),
+      name: hostAndPort(peerOf(socket)),
       connection: connectionOf(socket),
       reception: new Reception(),
     };

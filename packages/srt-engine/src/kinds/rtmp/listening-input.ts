@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { EndpointStatus } from "../../endpoint/status.ts";
 import type { InputConsumer } from "../../endpoint/transport.ts";
 import { SideInput } from "../../side/side-input.ts";
@@ -35,7 +35,7 @@ export class ListeningInput extends SideInput<RtmpListenerSpec> {
   /** Why one more source could not listen here. */
   static async obstacle(local: Address): Promise<Problem | undefined> {
     for (let tries = 1; ; tries++) {
-      const neighbour = [...open].find((input) => input.#address === describe(local));
+      const neighbour = [...open].find((input) => input.#address === hostAndPort(local));
       if (neighbour && neighbour.status.phase !== "failed") return undefined;
       const problem = await tryPort(local);
       if (problem?.code !== "port_in_use" || tries === BUSY.tries) return problem;
@@ -45,7 +45,7 @@ export class ListeningInput extends SideInput<RtmpListenerSpec> {
 
   constructor(spec: RtmpListenerSpec, status: EndpointStatus, consumer: InputConsumer) {
     super(INGEST, spec, status, consumer);
-    this.#address = describe(spec.listen);
+    this.#address = hostAndPort(spec.listen);
     status.port.opened = new Promise((resolve) => (this.#onTried = resolve));
     open.add(this);
   }

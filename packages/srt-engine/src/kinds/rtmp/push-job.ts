@@ -1,5 +1,5 @@
 import { type Frame, FramesFromTs, type RtmpClient } from "@patchbay/rtmp";
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import type { Job, JobEngine, StartJob } from "../../side/job.ts";
 import type { Problem } from "../../snapshot.ts";
 import type { RtmpCallerSpec } from "../../spec.ts";
@@ -35,7 +35,7 @@ class Push implements Job<RtmpCallerSpec> {
   #told = "";
 
   constructor(spec: RtmpCallerSpec, engine: JobEngine) {
-    this.#name = describe(spec.peer);
+    this.#name = hostAndPort(spec.peer);
     this.#engine = engine;
     this.#dialer = new Dialer(spec, engine, {
       request: () => (performance.now() - this.#readyAt < KEYFRAME_MS ? "publish" : undefined),

@@ -1,4 +1,4 @@
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import { resolvePath } from "../../endpoint/resolve.ts";
 import type { EndpointStatus } from "../../endpoint/status.ts";
 import { clock } from "../../native/libsrt.ts";
@@ -42,11 +42,11 @@ export class SrtDialer implements Connector {
 
   confirm(link: SrtLink): void {
     this.#status.enter("connecting");
-    this.#status.log("INFO", `Connected to ${describe(link.peer)}.`);
+    this.#status.log("INFO", `Connected to ${hostAndPort(link.peer)}.`);
   }
 
   release(link: SrtLink, ending: Ending): void {
-    const message = `The connection to ${describe(link.peer)} was ${ending === "lost" ? "lost" : "closed"}.`;
+    const message = `The connection to ${hostAndPort(link.peer)} was ${ending === "lost" ? "lost" : "closed"}.`;
     this.#redial({ code: "connection_lost", message });
   }
 
@@ -85,7 +85,7 @@ export class SrtDialer implements Connector {
       );
     } else {
       this.#failures++;
-      this.#redial(problemOfCode(port.socket.rejectReason(), describe(this.#spec.peer)));
+      this.#redial(problemOfCode(port.socket.rejectReason(), hostAndPort(this.#spec.peer)));
     }
   }
 

@@ -1,4 +1,4 @@
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import { resolve } from "../../endpoint/resolve.ts";
 import type { EndpointStatus } from "../../endpoint/status.ts";
 import type { SrtSocket } from "../../native/srt-socket.ts";
@@ -37,7 +37,7 @@ export class SrtListener implements Connector {
       ({ local }, bind) => {
         this.#port = joinPort(local, this.#member, bind);
         status.enter("waiting");
-        status.log("INFO", `Listening on ${describe(local)}.`);
+        status.log("INFO", `Listening on ${hostAndPort(local)}.`);
       },
       () => (this.#port?.members.size === 1 ? this.#port.doors.sockets : []),
     );
@@ -59,7 +59,7 @@ export class SrtListener implements Connector {
 
   confirm(link: SrtLink): void {
     this.#status.enter("waiting");
-    this.#status.log("INFO", `Accepted ${describe(link.peer)}.`, "srt_access");
+    this.#status.log("INFO", `Accepted ${hostAndPort(link.peer)}.`, "srt_access");
   }
 
   offerPlaceOf(link: SrtLink | undefined): void {
@@ -69,7 +69,7 @@ export class SrtListener implements Connector {
   release(link: SrtLink, ending: Ending): void {
     this.#drop(link);
     const how = { lost: "left", dropped: "was disconnected", replaced: "fell silent and was replaced" };
-    const message = `The caller ${describe(link.peer)} ${how[ending]}.`;
+    const message = `The caller ${hostAndPort(link.peer)} ${how[ending]}.`;
     const isLast = this.#links.size === 0;
     const ends = isLast && this.#member.seat.spec.keepListening === false;
     if (ends) this.close();

@@ -1,4 +1,4 @@
-import { describe } from "../../addresses.ts";
+import { hostAndPort } from "../../addresses.ts";
 import { RefusalLog } from "../../endpoint/refusal-log.ts";
 import type { EndpointStatus } from "../../endpoint/status.ts";
 import { throttleHandshakes } from "../../native/handshake-filter.ts";
@@ -81,7 +81,7 @@ export class SharedPort {
     const member = this.members.get(seatId);
     member?.onRefusal(peer, reason);
     if (member || !isNews) return undefined;
-    return `Refused ${describe(peer)} on ${describe(this.local)} (${reason}): ${describeRefusal(reason)}.`;
+    return `Refused ${hostAndPort(peer)} on ${hostAndPort(this.local)} (${reason}): ${describeRefusal(reason)}.`;
   }
 
   #seat(member: Member): void {

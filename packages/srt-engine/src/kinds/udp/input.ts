@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { describe, isMulticast } from "../../addresses.ts";
+import { hostAndPort, isMulticast } from "../../addresses.ts";
 import type { Binding } from "../../endpoint/binding.ts";
 import { resolve } from "../../endpoint/resolve.ts";
 import type { EndpointStatus } from "../../endpoint/status.ts";
@@ -88,7 +88,7 @@ export class UdpInput implements Input {
     this.#status.droppedPackets += overflows - this.#overflows;
     this.#overflows = overflows;
     if (!this.#sender || now - this.#status.lastDataAt < FORGET_SENDER_MS) return;
-    const sender = describe(fromSockaddr(this.#senderSockaddr));
+    const sender = hostAndPort(fromSockaddr(this.#senderSockaddr));
     this.#sender = undefined;
     this.#status.enter("waiting", { code: "connection_lost", message: `The sender ${sender} stopped.` });
   }
@@ -105,7 +105,7 @@ export class UdpInput implements Input {
     this.#status.enter("waiting");
     this.#status.log(
       "INFO",
-      `${isMulticast(socket.local.host) ? "Joined" : "Listening on"} ${describe(socket.local)}.`,
+      `${isMulticast(socket.local.host) ? "Joined" : "Listening on"} ${hostAndPort(socket.local)}.`,
     );
   }
 
@@ -136,7 +136,7 @@ export class UdpInput implements Input {
     };
     this.#consumer.restart();
     this.#status.enter("waiting");
-    this.#status.log("INFO", `Receiving from ${describe(peer)}.`);
+    this.#status.log("INFO", `Receiving from ${hostAndPort(peer)}.`);
     return true;
   }
 
@@ -146,7 +146,7 @@ export class UdpInput implements Input {
     this.#complainedAt = time;
     const peer = fromSockaddr(datagram.sender);
     if (isMalformed)
-      this.#status.log("WARN", `${describe(peer)} sends datagrams that are not ${this.#wrapping?.name}.`);
+      this.#status.log("WARN", `${hostAndPort(peer)} sends datagrams that are not ${this.#wrapping?.name}.`);
     else this.#status.refuse(peer, whyUnwanted(this.#spec, datagram.sender) ?? "source_busy");
   }
 }

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { describe, isMulticast } from "../../addresses.ts";
+import { hostAndPort, isMulticast } from "../../addresses.ts";
 import type { Batch, Run } from "../../endpoint/batch.ts";
 import type { Binding } from "../../endpoint/binding.ts";
 import { resolveAgain, resolveLocal, resolvePath } from "../../endpoint/resolve.ts";
@@ -77,7 +77,7 @@ export class UdpOutput implements Output {
     this.#status.droppedPackets += packets;
     if (this.#failedSinceSample) return;
     this.#failedSinceSample = true;
-    const message = `Cannot send to ${describe(this.#spec.peer)}: ${lastSystemError().message}.`;
+    const message = `Cannot send to ${hostAndPort(this.#spec.peer)}: ${lastSystemError().message}.`;
     this.#status.enter("waiting", { code: "send_failed", message });
   }
 
@@ -89,6 +89,6 @@ export class UdpOutput implements Output {
     if (unicastTtl !== undefined) socket.set(IP_OPTION[socket.family].hops, unicastTtl);
     this.#path = { socket, remote, sockaddr: toSockaddr(remote) };
     this.#status.enter("waiting");
-    this.#status.log("INFO", `Sending to ${describe(remote)}.`);
+    this.#status.log("INFO", `Sending to ${hostAndPort(remote)}.`);
   }
 }
