@@ -7,7 +7,7 @@ export const endpointName = (kind: EndpointKind, { name, position }: Endpoint) =
 
 export type NameOf = (endpointId: string | null | undefined) => string;
 
-export function endpointNames({ sources, destinations }: Route): NameOf {
+export function endpointNames({ sources, destinations }: Pick<Route, "sources" | "destinations">): NameOf {
   const names = new Map([
     ...sources.map((source) => [source.id, endpointName("source", source)] as const),
     ...destinations.map((destination) => [destination.id, endpointName("destination", destination)] as const),

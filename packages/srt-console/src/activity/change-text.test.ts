@@ -16,3 +16,35 @@ test("a change is told without keys or ids, and names stay as they are", () => {
       "Key length: 32 · Stream id: hidden · Latency (ms): cleared · Largest IP packet, bytes: 1400 · Enabled: off",
   });
 });
+
+test.each([
+  [
+    "create_user",
+    { id: "1", name: "a_b", role: "read", tags: ["x"] },
+    'added the user "a_b". Role: Read · Tags: x',
+  ],
+  ["update_user", { name: "Bo", tags: null }, 'changed the user "Bo". All routes'],
+  ["update_user", { name: "Bo", password: "changed" }, 'set a new password for "Bo". '],
+  ["login", { address: "::1", wall: true }, "signed in as a wall. Address: ::1"],
+  ["create_token", { name: "Desk", scope: "read", expires_at: null }, 'added the token "Desk". Scope: Read'],
+  ["revoke_token", { name: "Helper", scope: "read", client: "a.test" }, 'revoked the grant "Helper". '],
+  ["spare_protected_route", {}, "did not stop the route, since it is protected. "],
+  [
+    "control_routes",
+    { refused: "scope", failed: "That takes the role operate, not read." },
+    "tried to start or stop many routes. That takes the role operate, not read.",
+  ],
+  [
+    "create_token",
+    { refused: "tags", failed: "tags must be among your own: x." },
+    "tried to add a token. Tags must be among their own: x.",
+  ],
+  [
+    "drain_node",
+    { refused: "tags", failed: "You are limited to tags, so you cannot drain a node." },
+    "tried to drain node. That is beyond their tags.",
+  ],
+])("%s is told as a person would tell it", (action, details, told) => {
+  const { text, detail } = describeChange({ text: "", actor: "jo_ann", action, details });
+  expect(`${text} ${detail}`).toBe(`jo_ann ${told}`);
+});

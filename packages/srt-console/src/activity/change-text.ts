@@ -1,10 +1,13 @@
-import { words } from "../format.ts";
+import { capitalised, dayAndMinute, words } from "../format.ts";
 import { outsideQuotes, plainWords } from "../plain-words.ts";
 import { FAILOVER_NAMES, settingName } from "../setting-names.ts";
+import { ATTEMPTS, deedOf } from "./deeds.ts";
 
 export interface Change {
   text: string;
   actor: string;
+  actor_kind?: string;
+  action?: string;
   details: Record<string, unknown>;
 }
 
@@ -25,6 +28,8 @@ function valueText(key: string, value: unknown): string {
   if (value === "[REDACTED]") return "hidden";
   if (typeof value === "boolean") return value ? "on" : "off";
   if (key === "backup_mode") return FAILOVER_NAMES[String(value)] ?? String(value);
+  if (key === "role" || key === "scope") return capitalised(String(value));
+  if (key === "expires_at") return dayAndMinute(String(value));
   if (key === "via") return VIAS[String(value)] ?? words(String(value));
   if (key === "position") return String(Number(value) + 1);
   if (key === "peer") return plainWords(String(value));
@@ -43,12 +48,41 @@ function settingsIn(details: object, parent = ""): string[] {
   });
 }
 
+/** What a user or a token was given. Its name is in the sentence, and a grant's expiry moves on as it is used. */
+function rightsIn(
+  action: string,
+  { role, scope, tags, expires_at, client, address }: Change["details"],
+): string[] {
+  if (/^(rename|revoke)_/.test(action)) return [];
+  const given = Object.entries({ role, scope, tags, expires_at: !client && expires_at, client, address });
+  return [
+    ...settingsIn(Object.fromEntries(given.filter(([, value]) => value))),
+    ...(tags === null ? ["All routes"] : []),
+  ];
+}
+
+/** A refusal is worded for the one who was refused, and is here read by someone else. */
+function reasonOf({ refused, failed }: Change["details"]): string {
+  if (refused === "declined") return "The answer to its question was no.";
+  const told = String(failed)
+    .replace(/^You are limited to tags.*/s, "That is beyond their tags.")
+    .replace(/\b(your|the caller's)\b/g, "their");
+  return capitalised(plainWords(told));
+}
+
 /** Who did what, and what they set in the words of the forms. */
-export function describeChange({ text, actor, details }: Change): { text: string; detail?: string } {
+export function describeChange(change: Change): { text: string; detail?: string } {
+  const { text, actor, actor_kind, action = "", details } = change;
   // A user's name may look like a key.
-  const who = text.startsWith(actor) ? actor : "";
+  const named = actor_kind === "token" ? `Token ${JSON.stringify(actor)}` : actor;
+  const who = text.startsWith(named) ? named : "";
   const story = text.slice(who.length);
+  if (action === "make_calls") return { text: `${named}: ${details.failed}` };
+  if (details.refused)
+    return { text: `${named} tried to ${ATTEMPTS[action] ?? words(action)}.`, detail: reasonOf(details) };
   if (typeof details.failed === "string") return { text: who + plainWords(story) };
+  const own = deedOf(action, details);
+  if (own) return { text: `${named} ${own}.`, detail: rightsIn(action, details).join(" · ") };
   const deed = outsideQuotes(plainWords(story.replace(FIELD_LIST, "$1.")), words);
   return { text: who + deed, detail: settingsIn(details).join(" · ") };
 }

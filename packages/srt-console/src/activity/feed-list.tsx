@@ -13,15 +13,20 @@ import { type Feed, PAGE_SIZE } from "./feeds.ts";
 interface Props {
   name: string;
   feed: Feed;
-  route: Route;
+  /** All routes, and the gateway itself, when unset. */
+  route?: Route;
   period: Period;
 }
 
 export function FeedList({ name, feed, route, period }: Props) {
   const [offset, setOffset] = useState(0);
   const { data, error } = useQuery({
-    queryKey: ["activity", route.id, name, period, offset],
-    queryFn: () => feed({ route_id: route.id, ...rangeArgs(period), offset }, endpointNames(route)),
+    queryKey: ["activity", route?.id, name, period, offset],
+    queryFn: () =>
+      feed(
+        { route_id: route?.id, ...rangeArgs(period), offset },
+        endpointNames(route ?? { sources: [], destinations: [] }),
+      ),
     placeholderData: keepPreviousData,
     // Older pages hold still while they are read.
     refetchInterval: offset === 0 && refreshMs(period, 3000),

@@ -19,7 +19,7 @@ interface Entry {
 }
 
 interface FeedQuery {
-  route_id: string;
+  route_id: string | undefined;
   window?: string;
   from?: string;
   to?: string;
@@ -39,17 +39,31 @@ const REPORT_TYPES = {
   gateway: { label: "Gateway", tone: "warning" },
 } as const;
 
-type Reported = Change & { ts: string; type: keyof typeof REPORT_TYPES; reason?: string };
+type Reported = Change & {
+  ts: string;
+  type: keyof typeof REPORT_TYPES;
+  reason?: string;
+  route_name: string | null;
+};
 
 const GATEWAY_REASONS: Record<string, Partial<Entry>> = {
   reloaded: { tone: "neutral" },
   control_crashed: { label: "Crash", tone: "bad" },
 };
 
+const REFUSED = { label: "Refused", tone: "warning" } as const;
+
 function reportEntry(entry: Reported): Entry {
   const { ts, type, text, reason = "" } = entry;
   const told = type === "change" ? describeChange(entry) : { text: plainWords(text) };
-  return { ts, ...REPORT_TYPES[type], ...told, ...(type === "gateway" && GATEWAY_REASONS[reason]) };
+  const refused = type === "change" && (entry.details.refused || entry.details.count) ? REFUSED : {};
+  return {
+    ts,
+    ...REPORT_TYPES[type],
+    ...told,
+    ...refused,
+    ...(type === "gateway" && GATEWAY_REASONS[reason]),
+  };
 }
 
 export const reportFeed =
@@ -61,7 +75,12 @@ export const reportFeed =
       limit: offset + PAGE_SIZE,
     });
     const page = timeline.toReversed().slice(offset);
-    const entries = page.map(reportEntry);
+    const entries = page.map((one) => {
+      const entry = reportEntry(one);
+      return query.route_id || !one.route_name
+        ? entry
+        : { ...entry, text: `${one.route_name}: ${entry.text}` };
+    });
     return { entries, total: Math.min(meta.total, MOST_REPORTED) };
   };
 

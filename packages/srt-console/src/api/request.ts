@@ -20,7 +20,8 @@ export async function request<Reply>(
 ): Promise<Reply> {
   const { token } = session.get();
   if (!token && path !== "/login") throw new Refusal(403, SIGNED_OUT);
-  const attempt = method === "POST" && token && !isRead ? attemptAt(path.replace(/\?.*/, "")) : undefined;
+  const isSave = ["POST", "PUT"].includes(method) && !isRead;
+  const attempt = isSave && token ? attemptAt(path.replace(/\?.*/, "")) : undefined;
   function unanswered(cause?: unknown): never {
     throw new NoAnswer(`The gateway did not answer.${attempt ? SAFE_TO_REPEAT : ""}`, { cause });
   }

@@ -12,11 +12,15 @@ export async function read<Data>(tool: string, args: object = {}, timeoutMs?: nu
     .data;
 }
 
-/** Calls a tool that changes something. The user gets any question of the gateway's, and again if it has changed. */
+/**
+ * Calls a tool that changes something. The user gets any question of the gateway's, and again if it has changed,
+ * unless `isAgreed` finds that they have answered it already.
+ */
 export async function change<Data>(
   tool: string,
   args: object,
   onNotes?: (notes: string[]) => void,
+  isAgreed?: () => Promise<boolean>,
 ): Promise<Data> {
   for (const query = new URLSearchParams(ASKED[tool]); ; ) {
     try {
@@ -29,11 +33,12 @@ export async function change<Data>(
       return data;
     } catch (error) {
       if (!(error instanceof Refusal && error.question)) throw error;
-      await confirm({
-        title: "Interrupt what is on air?",
-        question: error.question.text,
-        action: "Go ahead",
-      });
+      if (!(await isAgreed?.()))
+        await confirm({
+          title: "Interrupt what is on air?",
+          question: error.question.text,
+          action: "Go ahead",
+        });
       query.set("confirm", error.question.id);
     }
   }

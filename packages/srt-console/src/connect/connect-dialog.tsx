@@ -5,6 +5,7 @@ import { useState } from "react";
 import { read } from "../api/tools.ts";
 import type { Endpoint } from "../api/types.ts";
 import { dateTime } from "../format.ts";
+import { useMay } from "../me.ts";
 import { plainWords } from "../plain-words.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -37,7 +38,9 @@ function secretOf({ schema, passphrase }: Endpoint): string | undefined {
 }
 
 export function ConnectDialog({ title, endpoint, onClose }: Props) {
-  const [reveal, setReveal] = useState(false);
+  const mayReveal = useMay()("reveal_secrets");
+  const [isAsked, setIsAsked] = useState(false);
+  const reveal = isAsked && mayReveal;
   const { data, error } = useQuery({
     queryKey: ["connect", endpoint.id, reveal],
     queryFn: () =>
@@ -71,11 +74,11 @@ export function ConnectDialog({ title, endpoint, onClose }: Props) {
               </Tabs.Panel>
             ))}
           </Tabs>
-          {secret && (
+          {secret && mayReveal && (
             <Switch
               label={`Show the ${secret} (this is recorded)`}
               checked={reveal}
-              onChange={(event) => setReveal(event.target.checked)}
+              onChange={(event) => setIsAsked(event.target.checked)}
             />
           )}
           {info.link_expires_at && <Text size="sm">It works until {dateTime(info.link_expires_at)}.</Text>}

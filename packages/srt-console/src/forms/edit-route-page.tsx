@@ -62,7 +62,7 @@ function RouteForm({ route }: { route: Route }) {
         <SlateFields {...fields} still={still} onStill={setStill} />
         <ScheduleFields {...fields} onRemoved={submit.reset} />
         <PageButtons action="Save" cancelTo={back.href}>
-          <ActionButton c="var(--bad)" action={deleteRoute}>
+          <ActionButton tool="delete_route" c="var(--bad)" action={deleteRoute}>
             Delete route
           </ActionButton>
         </PageButtons>

@@ -97,7 +97,11 @@ function EndpointEditor({ route, kind, endpoint, form }: EditorProps) {
         </Paper>
         <PageButtons action="Save" cancelTo={back.href}>
           {endpoint && (
-            <ActionButton c="var(--bad)" action={() => deleteEndpoint(endpointName(kind, endpoint))}>
+            <ActionButton
+              tool={`delete_${kind}`}
+              c="var(--bad)"
+              action={() => deleteEndpoint(endpointName(kind, endpoint))}
+            >
               Delete {kind}
             </ActionButton>
           )}

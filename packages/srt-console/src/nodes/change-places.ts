@@ -1,6 +1,6 @@
-import { notifications } from "@mantine/notifications";
 import { change } from "../api/tools.ts";
 import { counted } from "../format.ts";
+import { notify } from "../ui/notify.ts";
 
 /** Calls a tool that may move routes, and says where they went, since more may move than was asked for. */
 export async function changePlaces(tool: "move_route" | "drain_node", args: object): Promise<void> {
@@ -10,13 +10,11 @@ export async function changePlaces(tool: "move_route" | "drain_node", args: obje
   });
   const [first] = moved;
   if (!first && notes.length === 0) return;
-  notifications.show({
+  notify({
     title:
       moved.length > 1
         ? `Moved ${counted(moved.length, "route")}`
         : first && `Moved "${first.name}" to node ${first.to}`,
     message: notes.join(" "),
-    autoClose: 15_000,
-    closeButtonProps: { "aria-label": "Dismiss" },
   });
 }

@@ -18,7 +18,7 @@ interface Props {
 export function MoveButton({ route, from, ...props }: Props & ButtonProps) {
   const [isOpen, { open, close }] = useDisclosure();
   return (
-    <IfAllowed tool="move_route">
+    <IfAllowed to="move_route">
       <Button
         ref={keepFocus}
         variant="default"

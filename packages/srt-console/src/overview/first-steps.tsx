@@ -1,8 +1,19 @@
 import { Button, Paper, Text, Timeline, Title } from "@mantine/core";
+import { use } from "react";
 import { Link } from "wouter";
-import { IfAllowed } from "../ui/if-allowed.tsx";
+import { Login, useMay } from "../me.ts";
 
 export function FirstSteps() {
+  const { me } = use(Login);
+  if (!useMay()("create_route")) {
+    return (
+      me && (
+        <Text c="dimmed" ta="center" py={64}>
+          {me.tags ? "No route has one of your tags." : "There are no routes yet."}
+        </Text>
+      )
+    );
+  }
   return (
     <Paper p="xl" maw={620} mx="auto" mt="lg">
       <Title order={2} size="h1">
@@ -16,11 +27,9 @@ export function FirstSteps() {
           <Text size="sm" c="dimmed">
             Fill in the form, or paste the srt://, udp:// or rtmp:// URLs that you already have.
           </Text>
-          <IfAllowed tool="create_route">
-            <Button component={Link} href="/routes/new" mt="sm">
-              Create your first route
-            </Button>
-          </IfAllowed>
+          <Button component={Link} href="/routes/new" mt="sm">
+            Create your first route
+          </Button>
         </Timeline.Item>
         <Timeline.Item bullet="2" title="Start it, then connect">
           <Text size="sm" c="dimmed">

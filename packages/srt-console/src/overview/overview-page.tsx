@@ -13,6 +13,7 @@ import { Pending } from "../ui/pending.tsx";
 import { rememberWall } from "../wall-address.ts";
 import { filterRoutes } from "./filter.ts";
 import { FirstSteps } from "./first-steps.tsx";
+import { TagActions } from "./tag-actions.tsx";
 import { useView } from "./use-view.ts";
 import { Wall } from "./wall.tsx";
 
@@ -36,11 +37,14 @@ export function OverviewPage() {
         )
       }
       actions={
-        <IfAllowed tool="create_route">
-          <Button component={Link} href="/routes/new" leftSection={<Plus size={16} />}>
-            New route
-          </Button>
-        </IfAllowed>
+        <>
+          {view.tag && <TagActions tag={view.tag} />}
+          <IfAllowed to="create_route">
+            <Button component={Link} href="/routes/new" leftSection={<Plus size={16} />}>
+              New route
+            </Button>
+          </IfAllowed>
+        </>
       }
     >
       {lost && <LostBanner knownAt={knownAt} />}

@@ -51,7 +51,7 @@ export function EndpointActions({ kind, endpoint, route, health }: EndpointProps
       <Button variant="default" size="xs" leftSection={<Cable size={14} />} onClick={connectInfo.open}>
         Connect info
       </Button>
-      <IfAllowed tool={`update_${kind}`}>
+      <IfAllowed to={`update_${kind}`}>
         <Button
           component={Link}
           href={`${routePath(route)}/${kind}s/${endpoint.id}`}

@@ -17,7 +17,7 @@ export function EndpointList({ kind, ...props }: RouteProps & { kind: EndpointKi
     <Section
       title={`${capitalised(kind)}s`}
       actions={
-        <IfAllowed tool={`create_${kind}`}>
+        <IfAllowed to={`create_${kind}`}>
           <Button
             component={Link}
             href={`${routePath(props.route)}/${kind}s/new`}

@@ -15,7 +15,7 @@ export function Findings({ health }: { health: RouteHealth }) {
     return (
       <Text size="sm" c="dimmed">
         This route is stopped. Nothing can connect until{" "}
-        {health.schedule_status?.next_start ? "it starts" : "you start it"}.
+        {health.schedule_status?.next_start ? "it starts" : "it is started"}.
       </Text>
     );
   }

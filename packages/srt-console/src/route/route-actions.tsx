@@ -6,6 +6,7 @@ import { MoveButton } from "../nodes/move-button.tsx";
 import { routePath } from "../route-path.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { IfAllowed } from "../ui/if-allowed.tsx";
+import { CloneButton } from "./clone-button.tsx";
 import type { RouteProps } from "./route-summary.tsx";
 import { TestSignalButton } from "./test-signal.tsx";
 
@@ -38,7 +39,8 @@ export function RouteActions({ route, health }: Omit<RouteProps, "lost">) {
           Recordings
         </Button>
       )}
-      <IfAllowed tool="update_route">
+      <CloneButton route={route} />
+      <IfAllowed to="update_route">
         <Button
           component={Link}
           href={`${routePath(route)}/edit`}

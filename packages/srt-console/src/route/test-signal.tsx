@@ -30,7 +30,7 @@ export function TestSignalButton({ health }: { health: RouteHealth }) {
         </ActionButton>
       )}
       {!test_signal && status !== "stopped" && !isOnAir(health) && (
-        <IfAllowed tool="start_test_signal">
+        <IfAllowed to="start_test_signal">
           <Button ref={keepFocus} variant="default" leftSection={icon} onClick={open}>
             Send test signal
           </Button>

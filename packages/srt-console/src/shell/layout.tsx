@@ -6,6 +6,7 @@ import { Link, useLocation } from "wouter";
 import { signOut } from "../api/sign-out.ts";
 import classes from "./layout.module.css";
 import logo from "./logo.svg";
+import { SignedInAs } from "./signed-in-as.tsx";
 
 /** `paths` are the first parts of the addresses that belong to it. */
 const SECTIONS = [
@@ -13,7 +14,7 @@ const SECTIONS = [
   { label: "Recordings", href: "/recordings", paths: ["recordings"] },
   { label: "Availability", href: "/availability", paths: ["availability"] },
   { label: "Nodes", href: "/nodes", paths: ["nodes"] },
-  { label: "Settings", href: "/settings/tokens", paths: ["settings"] },
+  { label: "Settings", href: "/settings", paths: ["settings"] },
 ];
 
 export function Layout({ children }: { children: ReactNode }) {
@@ -40,6 +41,7 @@ export function Layout({ children }: { children: ReactNode }) {
           ))}
         </nav>
         <Group gap={4} wrap="nowrap" ml="auto">
+          <SignedInAs />
           <SchemeToggle />
           <SignOut />
         </Group>

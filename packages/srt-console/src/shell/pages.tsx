@@ -2,6 +2,7 @@ import { type ComponentType, lazy } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { OverviewPage } from "../overview/overview-page.tsx";
 import { RoutePage } from "../route/route-page.tsx";
+import { AllowedPage } from "../ui/allowed-page.tsx";
 import { LoadedLater } from "../ui/loaded-later.tsx";
 import { NotFound } from "../ui/not-found.tsx";
 
@@ -17,7 +18,7 @@ const AvailabilityPage = later(
   async () => (await import("../availability/availability-page.tsx")).AvailabilityPage,
 );
 const NodesPage = later(async () => (await import("../nodes/nodes-page.tsx")).NodesPage);
-const TokensPage = later(async () => (await import("../tokens/tokens-page.tsx")).TokensPage);
+const SettingsPage = later(async () => (await import("../settings/settings-page.tsx")).SettingsPage);
 
 /** A new first part of a path also goes into the gateway's `http/console.ts`. */
 export function Pages() {
@@ -29,22 +30,38 @@ export function Pages() {
         <Route path="/routes">
           <Redirect to="/" replace />
         </Route>
-        <Route path="/routes/new" component={NewRoutePage} />
+        <Route path="/routes/new">
+          <AllowedPage to="create_route">
+            <NewRoutePage />
+          </AllowedPage>
+        </Route>
         <Route path="/routes/:id">{({ id }) => <RoutePage key={id} routeId={id} />}</Route>
-        <Route path="/routes/:id/edit">{({ id }) => <EditRoutePage routeId={id} />}</Route>
-        <Route path="/routes/:id/sources/:endpoint">
-          {({ id, endpoint }) => <EndpointPage routeId={id} kind="source" endpointId={endpoint} />}
+        <Route path="/routes/:id/edit">
+          {({ id }) => (
+            <AllowedPage to="update_route">
+              <EditRoutePage routeId={id} />
+            </AllowedPage>
+          )}
         </Route>
-        <Route path="/routes/:id/destinations/:endpoint">
-          {({ id, endpoint }) => <EndpointPage routeId={id} kind="destination" endpointId={endpoint} />}
-        </Route>
+        {(["source", "destination"] as const).map((kind) => (
+          <Route key={kind} path={`/routes/:id/${kind}s/:endpoint`}>
+            {({ id, endpoint }) => (
+              <AllowedPage to={`${endpoint === "new" ? "create" : "update"}_${kind}`}>
+                <EndpointPage routeId={id} kind={kind} endpointId={endpoint} />
+              </AllowedPage>
+            )}
+          </Route>
+        ))}
         <Route path="/recordings" component={RecordingsPage} />
         <Route path="/availability" component={AvailabilityPage} />
         <Route path="/nodes" component={NodesPage} />
-        <Route path="/settings">
-          <Redirect to="/settings/tokens" replace />
+        <Route path="/settings/:part?">
+          {({ part }) => (
+            <AllowedPage>
+              <SettingsPage path={part} />
+            </AllowedPage>
+          )}
         </Route>
-        <Route path="/settings/tokens" component={TokensPage} />
         <Route>
           <NotFound what="page" />
         </Route>

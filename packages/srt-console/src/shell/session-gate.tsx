@@ -1,17 +1,17 @@
 import { Notifications } from "@mantine/notifications";
 import { QueryClientProvider, useQuery, useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, use, useEffect, useState } from "react";
-import { allowedTools } from "../allowed-tools.ts";
+import { type ReactNode, use, useEffect, useMemo, useState } from "react";
 import { createQueryClient } from "../api/query-client.ts";
 import { request } from "../api/request.ts";
 import { session } from "../api/session.ts";
+import { Login, type Me } from "../me.ts";
 import { ConfirmDialog } from "../ui/confirm.tsx";
 import { isGuarded } from "../ui/leave-guard.ts";
 import { IsSuspended } from "../ui/modal.tsx";
 import { SignInPage } from "./sign-in-page.tsx";
 
 /** A role can change under a live login. */
-const ASK_ROLE_MS = 15_000;
+const ASK_ROLE_MS = 5000;
 
 /**
  * Shows the console to whoever is signed in. If a login ends under a half-filled form, the page waits out of sight,
@@ -48,12 +48,18 @@ function Queries({ children }: { children: ReactNode }) {
 
 function SignedIn({ children }: { children: ReactNode }) {
   const isSuspended = use(IsSuspended);
-  const { data: tools } = useQuery({
-    queryKey: ["allowed-tools"],
-    queryFn: async () => (await request<{ data: string[] }>("GET", "/tools")).data,
+  // The same user may come back as a wall, here or in another tab.
+  const { token } = session.useValue();
+  const { data, error } = useQuery({
+    queryKey: ["me", token],
+    queryFn: async () => (await request<{ data: Me }>("GET", "/me")).data,
+    enabled: !isSuspended,
     refetchInterval: ASK_ROLE_MS,
   });
-  useEffect(() => allowedTools.set(tools), [tools]);
+  // Kept while it is asked for anew, so that no open form is lost meanwhile.
+  const [me, setMe] = useState(data);
+  if (data && data !== me) setMe(data);
+  const login = useMemo(() => ({ me, error }), [me, error]);
   const client = useQueryClient();
   useEffect(() => {
     if (!isSuspended) void client.refetchQueries({ predicate: ({ state }) => state.status === "error" });
@@ -61,7 +67,7 @@ function SignedIn({ children }: { children: ReactNode }) {
 
   return (
     <div hidden={isSuspended}>
-      {children}
+      <Login value={login}>{children}</Login>
       {!isSuspended && <ConfirmDialog />}
       {!isSuspended && <Notifications />}
     </div>

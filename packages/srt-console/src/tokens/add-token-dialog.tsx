@@ -1,21 +1,16 @@
-import { Fieldset, NativeSelect, Radio, Stack, TextInput } from "@mantine/core";
+import { Fieldset, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { request } from "../api/request.ts";
 import { attempting } from "../attempts.ts";
-import { capitalised } from "../format.ts";
+import { type Rights, useMe } from "../me.ts";
+import { RightsFields } from "../rights/rights-fields.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { DialogButtons } from "../ui/dialog-buttons.tsx";
 import { Form, useSubmit } from "../ui/form.tsx";
 import { atFields } from "../ui/place-errors.ts";
 import { TokenSecret } from "./token-secret.tsx";
-
-const SCOPES = {
-  read: "Sees routes, health and history.",
-  operate: "Also starts, stops and switches.",
-  admin: "Also creates, edits and deletes, and can reveal passphrases.",
-};
 
 const LIFETIMES = [
   { value: "never", label: "Never" },
@@ -29,17 +24,17 @@ const LIFETIMES = [
 /** Asks for a new token's settings, then shows its secret, which lives only as long as this dialog. */
 export function AddTokenDialog({ onClose }: { onClose(): void }) {
   const [name, setName] = useInputState("");
-  const [scope, setScope] = useState("admin");
+  const [rights, setRights] = useState<Rights>(useMe());
   const [expires, setExpires] = useInputState("never");
   const [secret, setSecret] = useState<string>();
 
   async function create() {
-    const body = { token: { name, scope, expires } };
+    const body = { token: { name, scope: rights.role, tags: rights.tags, expires } };
     return (await request<{ data: { id: string; token: string } }>("POST", "/tokens", { body })).data;
   }
   const submit = useSubmit(
     async () => setSecret((await create()).token),
-    atFields("name", "scope", "expires"),
+    atFields("name", "scope", "tags", "expires"),
   );
   // After a lost reply only the same request finds out what was made, so the fields stay as they were sent.
   const isUnseen = submit.isInDoubt && Object.keys(submit.errors).length === 0 && submit.attempts.size > 0;
@@ -76,19 +71,13 @@ export function AddTokenDialog({ onClose }: { onClose(): void }) {
                 onChange={setName}
                 error={submit.errors.name}
               />
-              <Radio.Group
-                label="Scope"
-                value={scope}
-                onChange={setScope}
-                error={submit.errors.scope}
+              <RightsFields
+                roleLabel="Scope"
+                value={rights}
+                onChange={setRights}
+                errors={submit.errors}
                 readOnly={submit.isPending}
-              >
-                <Stack gap="xs" my={6}>
-                  {Object.entries(SCOPES).map(([value, description]) => (
-                    <Radio key={value} value={value} label={capitalised(value)} description={description} />
-                  ))}
-                </Stack>
-              </Radio.Group>
+              />
               <NativeSelect
                 label="Expires"
                 data={LIFETIMES}

@@ -1,25 +1,25 @@
 import { Button, Text } from "@mantine/core";
-import type { Token } from "@patchbay/tokens";
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { request } from "../api/request.ts";
-import { Page } from "../ui/page.tsx";
+import { useMay } from "../me.ts";
 import { Pending } from "../ui/pending.tsx";
 import { Section } from "../ui/section.tsx";
 import { AddTokenDialog } from "./add-token-dialog.tsx";
 import { ClientConfig } from "./client-config.tsx";
 import { TokenTable } from "./token-table.tsx";
+import { readTokens } from "./tokens.ts";
 
 export function TokensPage() {
   const [isAdding, setIsAdding] = useState(false);
   const { data, error } = useQuery({
     queryKey: ["tokens"],
-    queryFn: async () => (await request<{ data: Token[] }>("GET", "/tokens")).data,
+    queryFn: readTokens,
+    enabled: useMay()("manage_tokens"),
     refetchInterval: 10_000,
   });
   return (
-    <Page title="Settings" width={1000}>
+    <>
       <Section
         title="MCP tokens"
         actions={
@@ -30,7 +30,8 @@ export function TokensPage() {
       >
         <Text size="sm" c="dimmed">
           A token lets an assistant operate this gateway. Give each client its own, so that you can see who
-          did what. If a secret is lost, delete its token and add a new one.
+          did what. If a secret is lost, delete its token and add a new one. An assistant that has signed in
+          has a grant, which is listed here too.
         </Text>
         {error && data && <Pending error={error} />}
         {data ? <TokenTable tokens={data} /> : <Pending error={error} />}
@@ -39,6 +40,6 @@ export function TokensPage() {
         <ClientConfig token="YOUR_MCP_TOKEN" />
       </Section>
       {isAdding && <AddTokenDialog onClose={() => setIsAdding(false)} />}
-    </Page>
+    </>
   );
 }

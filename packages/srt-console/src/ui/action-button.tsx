@@ -1,6 +1,6 @@
 import { Button, type ButtonProps } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useMayCall } from "../allowed-tools.ts";
+import { useMay } from "../me.ts";
 import { keepFocus } from "./keep-focus.ts";
 import { singleClick } from "./single-click.ts";
 
@@ -13,7 +13,7 @@ interface Props extends ButtonProps {
 /** Runs an action, one at a time. It is not disabled meanwhile, since that would drop the focus. */
 export function ActionButton({ action, tool, ...props }: Props) {
   const { mutate, isPending } = useMutation({ mutationFn: action });
-  if (!useMayCall(tool)) return null;
+  if (!useMay()(tool)) return null;
   return (
     <Button
       ref={keepFocus}

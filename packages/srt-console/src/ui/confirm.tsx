@@ -2,15 +2,20 @@ import { Button, Group, Text } from "@mantine/core";
 import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { createStore } from "../store.ts";
+import { LineList } from "./line-list.tsx";
 import { Modal } from "./modal.tsx";
 import { singleClick } from "./single-click.ts";
 
 export interface Question {
   title: string;
   question: string;
+  /** A list that follows the question. */
+  lines?: string[];
   /** The label of the button that agrees. */
   action: string;
   cancel?: string;
+  /** Agreeing destroys nothing, so its button is not red. */
+  isHarmless?: boolean;
 }
 
 /** The user said no, which ends an action without being a failure. */
@@ -41,11 +46,12 @@ export function ConfirmDialog() {
   return (
     <Modal key={asked.question} title={asked.title} onClose={decline}>
       <Text size="sm">{asked.question}</Text>
+      <LineList lines={asked.lines ?? []} />
       <Group justify="flex-end" gap="xs" mt="lg">
         <Button variant="default" data-autofocus onClick={decline}>
           {asked.cancel ?? "Cancel"}
         </Button>
-        <Button color="red" onClick={singleClick(() => asked.answer(true))}>
+        <Button color={asked.isHarmless ? undefined : "red"} onClick={singleClick(() => asked.answer(true))}>
           {asked.action}
         </Button>
       </Group>

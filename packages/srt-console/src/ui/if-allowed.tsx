@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { useMayCall } from "../allowed-tools.ts";
+import { useMay } from "../me.ts";
 
-/** Leaves out a control that leads to a tool which the login may not call. */
-export function IfAllowed({ tool, children }: { tool: string; children: ReactNode }) {
-  return useMayCall(tool) ? children : null;
+/** Leaves out a control that leads to a tool, or another deed, which the login may not use. */
+export function IfAllowed({ to, children }: { to: string; children: ReactNode }) {
+  return useMay()(to) ? children : null;
 }

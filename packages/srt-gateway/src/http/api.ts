@@ -50,9 +50,6 @@ export function apiRoutes(parts: ApiParts): Hono<SignedIn> {
     if (!view) return c.json({ error: "Not found" }, 404);
     return c.json({ data: { path: await toolkit.control.playback.previewPath(view.route.id) } });
   });
-  app.get("/tools", (c) =>
-    c.json({ data: toolkit.registry.list({ caller: c.var.caller }).map(({ name }) => name) }),
-  );
   app.post("/tools/:name{create_route|update_route}", uniqueName(toolkit));
   app.route("/tools", toolRoutes(toolkit.registry, questions));
   return app;

@@ -23,7 +23,7 @@ const MAYBE_SAVED = {
 };
 
 /**
- * Carries out a POST only once for each `Idempotency-Key`, and gives a repeat the first one's reply. The key is
+ * Carries out a POST or a PUT only once for each `Idempotency-Key`, and gives a repeat the first one's reply. The key is
  * stored before the work begins, so that neither a crash nor another node can do it twice.
  */
 export function onceOnly(db: Kysely<GatewayTables>, { most = MOST_KEPT } = {}): MiddlewareHandler<Env> {
@@ -73,7 +73,7 @@ export function onceOnly(db: Kysely<GatewayTables>, { most = MOST_KEPT } = {}): 
 
   return async (c, next) => {
     const key = c.req.header("idempotency-key");
-    if (!key || c.req.method !== "POST") return next();
+    if (!key || !["POST", "PUT"].includes(c.req.method)) return next();
     const id = digestOf(c.var.caller.id, c.req.path, key).toString("hex");
     const mine = Promise.allSettled([underWay.get(id)]).then(() => answer(c, next, id, key));
     underWay.set(id, mine);

@@ -1,5 +1,6 @@
 import { loginLimit } from "@patchbay/http-guard";
 import { Hono } from "hono";
+import { abilitiesOf } from "../../people/abilities.ts";
 import { assertStored } from "../../people/manage-users.ts";
 import { passwordMatches } from "../../people/passwords.ts";
 import { auditedUser, FieldError } from "../../people/user.ts";
@@ -7,7 +8,7 @@ import { fieldsOf, refusingBadInput } from "./fields.ts";
 import type { PeopleParts } from "./parts.ts";
 import { roleGuards, type SignedIn, withinAllowance } from "./signed-in.ts";
 
-/** Who a login is, and a change of their own password. */
+/** Who a login is and what it may do, and a change of their own password. */
 export function meRoutes({ users, logins, door, refusals, toolkit }: PeopleParts) {
   const app = new Hono<SignedIn & { Variables: { guessedWrong?: true } }>();
   const action = "change_password";
@@ -19,7 +20,8 @@ export function meRoutes({ users, logins, door, refusals, toolkit }: PeopleParts
 
   app.get("/", (c) => {
     const { id, name, role, tags, first_admin } = c.var.login.user;
-    return c.json({ data: { id, name, role, tags, first_admin, wall: c.var.login.wall } });
+    const abilities = abilitiesOf(c.var.login, toolkit.registry);
+    return c.json({ data: { id, name, role, tags, first_admin, wall: c.var.login.wall, ...abilities } });
   });
 
   app.use("/password", roleGuards(refusals).notOnWall(action), withinAllowance(door), limit);
