@@ -17,7 +17,7 @@ async function encode(options) {
 
 test.concurrent.for([
   [
-    "-map 0 -map 1 -map 1 -c:v mpeg2video -flags:v +ildct+ilme -top 1 -aspect 16:9 -c:a:0 mp2 -c:a:1 ac3 -ac:a:1 6 -metadata:s:2 language=fra -mpegts_start_pid 600 -mpegts_service_id 9",
+    "-map 0 -map 1 -map 1 -c:v mpeg2video -flags:v +ildct+ilme -vf setfield=tff -aspect 16:9 -c:a:0 mp2 -c:a:1 ac3 -ac:a:1 6 -metadata:s:2 language=fra -mpegts_start_pid 600 -mpegts_service_id 9",
     {
       program: 9,
       video: { pid: 600, codec: "mpeg2video", fields: "tff" },
