@@ -102,8 +102,11 @@ test("what goes wrong on routes that stay on air is in health, timeline and aler
   );
   expect(alerts()).toHaveLength(8);
 
-  const { routes } = await mcp.data("get_fleet_health");
-  expect(Object.fromEntries(routes.map(({ name, picture }) => [name, picture]))).toEqual({
+  const pictures = async () =>
+    Object.fromEntries(
+      (await mcp.data("get_fleet_health")).routes.map(({ name, picture }) => [name, picture]),
+    );
+  await expect.poll(pictures, { interval: 250 }).toEqual({
     Black: { black: true, frozen: null, silent: true },
     Frozen: { black: false, frozen: true, silent: false },
     Studio: { black: false, frozen: false, silent: false },
