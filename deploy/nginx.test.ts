@@ -29,7 +29,7 @@ async function startBehindNginx() {
 }
 
 test("the manual shows the sample that is tested", () => {
-  expect(codeBlock(new URL("../docs/deployment.md", import.meta.url), "nginx")).toBe(SAMPLE);
+  expect(codeBlock(new URL("../docs/gateway/deployment.md", import.meta.url), "nginx")).toBe(SAMPLE);
 });
 
 test("links reach the gateway, and stay out of nginx's log", async () => {

@@ -7,7 +7,7 @@ import { connectHttp } from "../test/clients.ts";
 import { bearer, INITIALIZE, post } from "../test/wire.ts";
 
 const CLI = fileURLToPath(new URL("cli.ts", import.meta.url));
-const GUIDE = new URL("../../../docs/building-a-server.md", import.meta.url);
+const GUIDE = new URL("../../../docs/servers/building-a-server.md", import.meta.url);
 
 const run = (args, env = {}) =>
   startProgram(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } });

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { connectOver, ERAS } from "../test/clients.ts";
 
 const README = new URL("../README.md", import.meta.url);
-const GUIDE = new URL("../../../docs/building-a-server.md", import.meta.url);
+const GUIDE = new URL("../../../docs/servers/building-a-server.md", import.meta.url);
 
 test.each(ERAS)("the README's server talks stdio with a %s client, and warns once on stderr", async (era) => {
   const program = {

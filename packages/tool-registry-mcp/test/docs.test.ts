@@ -12,9 +12,9 @@ import { connectHttp, ERAS } from "./clients.ts";
 import { INITIALIZE, post } from "./wire.ts";
 
 const page = (path) => new URL(`../../../${path}`, import.meta.url);
-const GUIDE = page("docs/building-a-server.md");
-const PRODUCTION = page("docs/production.md");
-const CLIENTS = page("docs/connecting-clients.md");
+const GUIDE = page("docs/servers/building-a-server.md");
+const PRODUCTION = page("docs/servers/production.md");
+const CLIENTS = page("docs/gateway/connecting-clients.md");
 const READMES = ["display", "write-policy", "tool-registry", "tool-registry-mcp", "oauth"].map((name) =>
   page(`packages/${name}/README.md`),
 );

@@ -31,8 +31,10 @@ const MODES = {
 
 function argumentsFor({ tracks: { video, audio }, mode }: Job): string[] {
   const { filter, output } = MODES[mode];
+  // ffmpeg 9 refuses an option that no stream takes.
+  const decoding = video === undefined ? "" : MODES[mode].input;
   // With a larger probe it would wait for the tables of programs that the sieve leaves out.
-  const input = `-v error -probesize 32768 -threads 1 -filter_threads 1${MODES[mode].input}`;
+  const input = `-v error -probesize 32768 -threads 1 -filter_threads 1${decoding}`;
   // Single pixels and no average of them, which would take out the noise that shows a camera to be live.
   const picture = `-map i:${video} -fps_mode passthrough -vf ${filter}scale=${width}:${height}:flags=neighbor,format=gray -threads 1${output} -f rawvideo pipe:1`;
   const sound = audio.map(

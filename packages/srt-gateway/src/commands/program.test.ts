@@ -3,7 +3,10 @@ import { expect, test } from "vitest";
 import { createInstruments } from "../metrics/instruments.ts";
 import { createProgram } from "./program.ts";
 
-const MANUAL = readFileSync(new URL("../../../../docs/running-the-gateway.md", import.meta.url), "utf8");
+const MANUAL = readFileSync(
+  new URL("../../../../docs/gateway/running-the-gateway.md", import.meta.url),
+  "utf8",
+);
 
 const program = await createProgram();
 

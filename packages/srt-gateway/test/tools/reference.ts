@@ -31,7 +31,7 @@ function section(tool) {
   return `### ${tool.name}\n\nScope \`${tool.scopes[0]}\`. ${description}\n\n${table}`;
 }
 
-/** The text of docs/tools.md. */
+/** The text of docs/gateway/tools.md. */
 export function toolReference(tools) {
   const toolsets = [...new Set(tools.map(({ toolset }) => toolset))].map((name) => ({
     name,

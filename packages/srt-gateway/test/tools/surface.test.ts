@@ -27,7 +27,7 @@ test("the tool list is small, truthful about writes, and the source of the refer
 
   // After a change to a tool, `npm test -- surface -u` writes the page again.
   await expect(toolReference(gateway.toolkit.registry.list())).toMatchFileSnapshot(
-    "../../../../docs/tools.md",
+    "../../../../docs/gateway/tools.md",
   );
 });
 
