@@ -54,7 +54,7 @@ export async function applyAroundAShow(env, serveFlags = []) {
   });
   const { timeline } = await tool("get_incident_report", { type: "change" });
   const byCommand = timeline.filter((entry) => JSON.stringify(entry).includes("tester (command line)"));
-  expect(byCommand).toHaveLength(2);
+  expect(byCommand.map(({ action }) => action)).toEqual(["create_route", "apply_routes", "delete_route"]);
 
   await show.gets(150);
   expect(show.breaks()).toEqual([]);

@@ -21,6 +21,13 @@ const WORDS: Partial<Record<ErrorCode, string>> = {
 const OTHERWISE =
   "This is not valid YAML or JSON. Check its indentation and commas, and put a value with signs in it in quotes.";
 
+/** What comes along when a file is pasted from a page or a chat, and the library takes for something else. */
+const PASTED: [RegExp, string][] = [
+  [/^\s*```/, "This is a Markdown code fence. Remove it, and the one that closes it."],
+  [/^\s*\/[/*]/, 'A comment starts with "#" here, in JSON too.'],
+  [/(^|[:-]) *\u00a0/, "This line has a no-break space. Type a plain one in its place."],
+];
+
 /** Parses YAML, of which JSON is a part. Every value stays text, since only its field knows what `0123` or `no` is. */
 export function parseSyntax(file: string, text: string) {
   const lineCounter = new LineCounter();
@@ -33,5 +40,7 @@ export function parseSyntax(file: string, text: string) {
   const [first] = [...errors, ...warnings.filter(isTag)].sort((a, b) => a.pos[0] - b.pos[0]);
   if (!first) return { contents, lineAt };
   const line = lineAt(Math.min(first.pos[0], text.trimEnd().length));
-  throw new FileError(file, [{ line, message: WORDS[first.code] ?? OTHERWISE }]);
+  const source = text.split("\n", line).at(-1) ?? "";
+  const pasted = PASTED.find(([pattern]) => pattern.test(source))?.[1];
+  throw new FileError(file, [{ line, message: pasted ?? WORDS[first.code] ?? OTHERWISE }]);
 }
