@@ -6,7 +6,7 @@ import type { Calls } from "./peers/calls.ts";
 import { PeerError, Peers } from "./peers/peers.ts";
 import { Signer } from "./peers/signer.ts";
 import { readRoll } from "./store/nodes.ts";
-import { clusterTables } from "./store/tables.ts";
+import { clusterTables, migrateCluster } from "./store/tables.ts";
 
 const HELLO_MS = 3000;
 const INVOKE_MS = 300_000;
@@ -20,6 +20,8 @@ export async function invokeOnANode<Schema>(
   key: string,
   call: Parameters<Calls["invoke"]>[0],
 ): Promise<ToolOutcome | null | undefined> {
+  // A database that no node has run on lacks these tables.
+  await migrateCluster(clusterTables(db));
   const { nodes, now } = await readRoll(clusterTables(db));
   const skew = now - Date.now();
   const peers = new Peers("", new Signer(key, () => Date.now() + skew));

@@ -18,6 +18,7 @@ export async function applyAroundAShow(env, serveFlags = []) {
   writeFileSync(file, `routes:\n  - name: Early\n    enabled: true\n    sources: [${source}]\n`);
   expect(await patchbay(["apply", file], { ...env, CAM: PASSPHRASE })).toMatchObject({
     code: 0,
+    stderr: "",
     stdout: expect.stringMatching(/Applied: 1 created.*\nNo gateway is running/),
   });
 
