@@ -29,10 +29,12 @@ export async function invokeOnANode<Schema>(
   for (const node of up) {
     // A node that has hung would take the call, and leave it unknown whether it had acted.
     if (!(await peers.call(node, "hello", {}, { timeoutMs: HELLO_MS }).catch(() => false))) continue;
-    const outcome = await peers.call(node, "invoke", call, { timeoutMs: INVOKE_MS }).catch((cause) => {
-      if (cause instanceof PeerError && !cause.mayHaveActed) return null;
-      throw new Error(`${Named(node.name)} stopped answering. It may have made the change.`, { cause });
-    });
+    const outcome = await peers
+      .call(node, "invoke", { ...call, isFirst: true }, { timeoutMs: INVOKE_MS })
+      .catch((cause) => {
+        if (cause instanceof PeerError && !cause.mayHaveActed) return null;
+        throw new Error(`${Named(node.name)} stopped answering. It may have made the change.`, { cause });
+      });
     if (outcome) return outcome;
   }
   return up.length > 0 ? null : undefined;

@@ -83,9 +83,9 @@ export function ownCalls({
       return null;
     },
 
-    async invoke({ tool, args, caller, agreed }, signal) {
+    async invoke({ tool, args, caller, agreed, isFirst }, signal) {
       if (!caller || !hasDatabase() || isOutdated()) return null;
-      forwarded.add(caller);
+      if (!isFirst) forwarded.add(caller);
       async function confirm(question: string): Promise<boolean> {
         if (agreed?.includes(question)) return true;
         throw new ToolError(question, { code: ASKS });

@@ -33,6 +33,8 @@ interface Invocation {
   caller: Caller | undefined;
   /** The questions that the user has said yes to. Unset where the user cannot be asked. */
   agreed: string[] | undefined;
+  /** From the command line. No other node has seen the call, so this one records a refusal. */
+  isFirst?: boolean;
 }
 
 /** What one node may ask of another, as JSON. Versions meet during an upgrade, so these only ever gain fields. */
