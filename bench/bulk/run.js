@@ -1,9 +1,10 @@
 // What apply_routes costs for each route as the list grows. With DATABASE_URL, an empty PostgreSQL, it is on two nodes.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pino } from "pino";
 import { startGateway } from "../../packages/srt-gateway/src/index.ts";
+import { openProcessLog } from "../../packages/srt-gateway/src/process-log.ts";
 
 const SIZES = [250, 1000, 2000];
 const caller = { id: "bench", name: "bench", scopes: ["read", "operate", "admin"] };
@@ -12,7 +13,7 @@ const folder = mkdtempSync(join(tmpdir(), "patchbay-bench-"));
 const common = {
   port: 0,
   password: "only for this benchmark",
-  logger: pino({ level: "error" }),
+  logger: openProcessLog("error"),
   databaseUrl,
 };
 const gateways = await Promise.all(

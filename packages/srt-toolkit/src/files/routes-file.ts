@@ -20,7 +20,7 @@ const ROUTES: Shape = { type: "array", items: NewRouteInput as Shape };
 const EXPECTED = 'It must hold "routes:" with a list of routes, or be an export from HydraSRT.';
 const BESIDE_ROUTES = /^(routes|x-.*|\$schema|backup_version|product_version)$/;
 
-export const isRecord = (value: unknown): value is RawRecord =>
+const isRecord = (value: unknown): value is RawRecord =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A route's endpoints with their paths. What is no endpoint is left for the schema to refuse. */
