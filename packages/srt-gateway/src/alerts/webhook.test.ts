@@ -36,24 +36,46 @@ test("a retry keeps its id and its place in the order", async () => {
 });
 
 test.each([
+  [503, [1, 2]],
+  [429, [1, 2]],
+  [502, [1]],
+])("a long run of HTTP %i loses none of the alerts %j", async (status, alerts) => {
+  const { url, requests } = await receiveWebhooks((count) => (count <= 12 ? status : 200));
+  const webhook = start(url);
+  expect(await Promise.all(alerts.map((n) => webhook.send({ n })))).toEqual(alerts.map(() => "delivered"));
+  expect(requests.slice(12).map(({ json }) => json.n)).toEqual(alerts);
+  expect(webhook.warnings).toMatchObject([
+    { reason: `HTTP ${status}`, message: expect.stringContaining("still tried") },
+  ]);
+});
+
+test.each([
   [500, 6],
   [404, 1],
   [307, 1],
-])("HTTP %i is tried %i times, then logged without the URL", async (status, tries) => {
-  const { url, requests } = await receiveWebhooks(() => status);
-  const webhook = start(url);
-  webhook.send({ n: 1 });
-  await expect.poll(() => webhook.warnings).toMatchObject([{ reason: `HTTP ${status}`, alert: { n: 1 } }]);
-  expect(requests).toHaveLength(tries);
-  expect(JSON.stringify(webhook.warnings)).not.toMatch(/s3cret|127\.0\.0\.1/);
-});
+])(
+  "an alert that gets HTTP %i makes way after %i tries, and is logged without the URL",
+  async (status, tries) => {
+    const { url, requests } = await receiveWebhooks((count) => (count <= tries ? status : 200));
+    const webhook = start(url);
+    expect(await Promise.all([webhook.send({ n: 1 }), webhook.send({ n: 2 })])).toEqual([
+      "given_up",
+      "delivered",
+    ]);
+    expect(webhook.warnings).toMatchObject([{ reason: `HTTP ${status}`, alert: { n: 1 } }]);
+    expect(requests).toHaveLength(tries + 1);
+    expect(JSON.stringify(webhook.warnings)).not.toMatch(/s3cret|127\.0\.0\.1/);
+  },
+);
 
-test("a webhook that is not there is logged by its error's code alone", async () => {
+test("a webhook that is not there is logged by its error's code alone, and its alerts are kept", async () => {
   const webhook = start(`http://127.0.0.1:${await freeTcpPort()}/s3cret`);
-  webhook.send({});
+  const outcomes = Promise.all([webhook.send({}), webhook.send({})]);
   await expect
     .poll(() => webhook.warnings)
     .toEqual([{ reason: "ECONNREFUSED", alert: {}, message: expect.any(String) }]);
+  await webhook.stop();
+  expect(await outcomes).toEqual(["stopped", "stopped"]);
 });
 
 test("behind a webhook that hangs, the queue is bounded and stopping gives up", async () => {

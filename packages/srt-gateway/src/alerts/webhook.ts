@@ -2,14 +2,20 @@ import { createHash, createHmac, randomBytes } from "node:crypto";
 import querystring from "node:querystring";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Logger } from "@patchbay/srt-toolkit";
+import { DAY } from "@patchbay/wording";
 import pLimit from "p-limit";
-import pRetry, { AbortError } from "p-retry";
+import pRetry, { AbortError, type RetryContext } from "p-retry";
 import { codeOf } from "../errors.ts";
 
 const SECRET_PREFIX = "whsec_";
 const MAX_WAITING = 500;
 const RETRIES = 5;
-const TIMEOUT_MS = 10_000;
+const LONGEST_PAUSE_FACTOR = 30;
+/** Longer than fetch's 10 s for connecting, so that a network that is down is told from a receiver that is slow. */
+const TIMEOUT_MS = 15_000;
+/** The receiver has not seen the alert, and would not see the next one either. */
+const AWAY =
+  /^(HTTP (429|503)|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT|.*CERT.*)$/;
 const LAST_CHANCE_MS = 2000;
 
 export interface WebhookOptions {
@@ -61,8 +67,22 @@ export function createWebhook({ url, secret, logger, retryMs = 1000 }: WebhookOp
     const body = JSON.stringify(alert);
     // By content, so that an alert which is posted again after a crash is known for a repeat.
     const id = `msg_${createHash("sha256").update(body).digest("hex").slice(0, 32)}`;
+    function shouldRetry({ error: { message: reason }, attemptNumber }: RetryContext): boolean {
+      // A server's error may be this alert's own, which must not hold up the others.
+      const isKept = AWAY.test(reason) || (reason.startsWith("HTTP 5") && waiting.length === 0);
+      if (isKept && attemptNumber === RETRIES + 1)
+        logger.warn({ reason, alert }, "The webhook has not taken an alert, which is still tried");
+      return isKept || attemptNumber <= RETRIES;
+    }
     try {
-      await pRetry(() => post(id, body), { retries: RETRIES, minTimeout: retryMs, signal: stopping.signal });
+      await pRetry(() => post(id, body), {
+        retries: Number.POSITIVE_INFINITY,
+        minTimeout: retryMs,
+        maxTimeout: LONGEST_PAUSE_FACTOR * retryMs,
+        maxRetryTime: DAY,
+        shouldRetry,
+        signal: stopping.signal,
+      });
       return "delivered";
     } catch (error) {
       if (stopping.signal.aborted) return "stopped";

@@ -97,3 +97,10 @@ test("a choice of formats is named", () => {
   const { issues } = check({ type: "string", anyOf: [{ format: "ipv4" }, { format: "ipv6" }] }, "x");
   expect(issues[0].message).toBe("must be a valid ipv4 or a valid ipv6");
 });
+
+test("a list of issues that is cut short says so", async () => {
+  const told = async (count) =>
+    describeIssues((await check(z.array(z.number()), Array(count).fill(true))).issues);
+  expect(await told(25)).toMatch(/\[19\] must be a number; there may be more$/);
+  expect(await told(19)).not.toContain("more");
+});

@@ -37,13 +37,14 @@ export function compileValidator(schema: { "~standard"?: Standard }, side: "inpu
   const fits = validatorFor(jsonSchema);
   if (side === "input" && !standard) dropUnusableDefaults(jsonSchema);
   const issuesOf = (value: unknown) => (fits(value) ? [] : issuesFromAjv(fits.errors ?? [], value));
-  const [edit, by] =
-    side === "output" ? [onlyDeclared, jsonSchema] : [withDefaults, defaultsOf(jsonSchema, standard)];
-  const finish = (value: unknown) => (by ? edit(value, [by]) : value);
+  const defaults = side === "input" ? defaultsOf(jsonSchema, standard) : {};
+  const fill = (value: unknown, by?: JsonSchema) => (by ? withDefaults(value, [by]) : value);
+  const finish = (value: unknown) =>
+    side === "output" ? onlyDeclared(value, [jsonSchema]) : fill(value, defaults.after);
 
   /** The library has the last word, since its refinements and transforms have no JSON Schema. */
   async function checkWith(library: Standard, value: unknown): Promise<CheckResult> {
-    const result = await library.validate(value);
+    const result = await library.validate(fill(value, defaults.before));
     if (!result.issues) return { ok: true, value: finish(result.value) };
     return { ok: false, issues: issuesFromStandard(library.vendor, result.issues, issuesOf(value)) };
   }
@@ -60,14 +61,29 @@ export function compileValidator(schema: { "~standard"?: Standard }, side: "inpu
   return { jsonSchema, validate };
 }
 
-/** A library applies its own defaults, which it may compute. Those that it only describes go into its output. */
-function defaultsOf(input: JsonSchema, standard?: Standard): JsonSchema | undefined {
-  if (!JSON.stringify(input).includes('"default":')) return undefined;
+/**
+ * The defaults to fill in before and after a library's check. It applies its own, which it may compute. Zod tells
+ * which it only describes, so those reach its transforms. Any other library's go into its output.
+ */
+function defaultsOf(input: JsonSchema, standard?: Standard): { before?: JsonSchema; after?: JsonSchema } {
+  if (!JSON.stringify(input).includes('"default":')) return {};
+  if (!standard?.jsonSchema) return { after: input };
+  const { vendor, jsonSchema } = standard;
+  if (vendor === "zod")
+    return { before: normalise(jsonSchema.input({ target, libraryOptions: { override: dropOwnDefault } })) };
   try {
-    const output = standard?.jsonSchema?.output({ target, libraryOptions: { unrepresentable: "any" } });
-    return output ? normalise(output) : input;
+    return { after: normalise(jsonSchema.output({ target })) };
   } catch {
     // What a transform gives has no known shape to fill in.
-    return undefined;
+    return {};
   }
+}
+
+interface ZodPart {
+  zodSchema: { _zod: { def: { type: string } } };
+  jsonSchema: JsonSchema;
+}
+
+function dropOwnDefault({ zodSchema, jsonSchema }: ZodPart): void {
+  if (["default", "prefault", "catch"].includes(zodSchema._zod.def.type)) delete jsonSchema.default;
 }

@@ -10,6 +10,7 @@ const Named = Type.Object({ name: Type.String() });
 const Tree = Type.Recursive((Self) =>
   Type.Object({ open: Type.Optional(Type.Boolean({ default: true })), kids: Type.Array(Self) }),
 );
+const DESCRIBED = z.number().optional().meta({ default: 1 });
 const CONDITIONAL = JSON.parse(`{
   "properties": { "on": {} }, "if": { "required": ["on"] },
   "then": { "properties": { "a": { "default": 1 } } }, "else": { "properties": { "b": { "default": 2 } } }
@@ -38,6 +39,9 @@ test.each([
     { a: true },
   ],
   [z.object({ a: z.number().default(1) }).transform(({ a }) => ({ b: a })), {}, { b: 1 }],
+  [z.object({ a: DESCRIBED }).transform(({ a }) => ({ b: a })), {}, { b: 1 }],
+  [z.object({ in: z.object({ a: DESCRIBED }).transform(({ a }) => [a]) }), { in: {} }, { in: [1] }],
+  [z.object({ a: DESCRIBED }).refine(({ a }) => a === 1), {}, { a: 1 }],
 ])("defaults are filled in (%#)", async (schema, given, value) => {
   const before = structuredClone(given);
   expect(await check(schema, given)).toEqual({ ok: true, value });
@@ -57,8 +61,17 @@ test("no two calls share a default", async () => {
   validate({}).value.tags.push("mine");
   expect(validate({}).value).toEqual({ tags: [] });
 
-  const computed = compileValidator(z.object({ id: z.string().default(() => crypto.randomUUID()) }), "input");
-  expect(await computed.validate({})).not.toEqual(await computed.validate({}));
+  const id = z.string().default(() => crypto.randomUUID());
+  for (const field of [
+    id,
+    id.describe("Its id."),
+    id.optional(),
+    id.nullable(),
+    z.string().prefault(() => crypto.randomUUID()),
+  ]) {
+    const computed = compileValidator(z.object({ id: field, a: DESCRIBED }), "input");
+    expect(await computed.validate({})).not.toEqual(await computed.validate({}));
+  }
 });
 
 const user = { name: "ana", hash: "hunter2" };

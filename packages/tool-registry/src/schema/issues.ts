@@ -11,7 +11,8 @@ const LONGEST_KEY = 80;
 
 /** Puts issues into one line, such as `source.port must be at most 65535; name is required`. */
 export function describeIssues(issues: readonly Issue[]): string {
-  return issues.map(({ path, message }) => `${describePath(path)} ${message}`).join("; ");
+  const told = issues.map(({ path, message }) => `${describePath(path)} ${message}`).join("; ");
+  return issues.length < MOST_ISSUES ? told : `${told}; there may be more`;
 }
 
 function describePath(path: Issue["path"]): string {
