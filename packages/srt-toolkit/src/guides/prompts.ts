@@ -6,6 +6,7 @@ export const INSTRUCTIONS = [
   "This is a live video gateway: a dropped stream is the worst outcome.",
   "A route relays one source at a time to all its destinations; further sources are hot backups.",
   "Edits apply on air and touch only the endpoint edited, so never restart a route to apply one.",
+  "The gateway asks before it interrupts a stream only where the client can ask, so get the user's word yourself.",
   "Latency is in milliseconds. A listener that other machines dial needs localaddress 0.0.0.0.",
   "A route_id also takes a route's name. In an update, null leaves a field as it is, and clear resets it.",
   "For several routes, make one call: apply_routes builds or changes them, and control_routes and get_connect_info take a tag.",
