@@ -146,6 +146,7 @@ test("a file says all of a route, and only pruning deletes", async () => {
   await apply(file, { prune: true });
   expect(parse(await exported()).routes).toEqual(file);
 
+  await expect(apply("- name: C\n- name: c\n")).rejects.toThrow(/^f:2: .*listed twice: line 1 has it/);
   const wrong = `- name: C\n  sorces: []\n- name: D\n  sources:\n    - schema: SRT\n      mode: listener\n      localport: 9002\n      passphrase: tiny\n`;
   await expect(apply(wrong)).rejects.toThrow(
     /^f:2: Route "C": sorces .*\nf:8: Route "D", source 1: passphrase must be 10/,

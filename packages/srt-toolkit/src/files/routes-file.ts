@@ -18,6 +18,8 @@ export interface RoutesFile {
 
 const ROUTES: Shape = { type: "array", items: NewRouteInput as Shape };
 const EXPECTED = 'It must hold "routes:" with a list of routes, or be an export from HydraSRT.';
+/** How a rule names another route of the list. */
+const ROUTE_PATH = /\broutes\.\d+\b(?!\.\w)/g;
 const BESIDE_ROUTES = /^(routes|x-.*|\$schema|backup_version|product_version)$/;
 
 const isRecord = (value: unknown): value is RawRecord =>
@@ -79,9 +81,14 @@ export function parseRoutes(file: string, text: string): RoutesFile {
   const routes: RawRecord[] = top.routes;
   if (top.backup_version)
     for (const { record } of routes.flatMap(endpointsIn)) Object.assign(record, HYDRA_MARK);
+  const byLine = (path: string) => `line ${lineOf(path)}`;
   const problemOf = (mistake: Mistake) => ({
     line: lineOf(mistake.field),
-    message: inWords(routes, mistake),
+    message: inWords(routes, {
+      ...mistake,
+      hint: mistake.hint?.replace(ROUTE_PATH, byLine),
+      message: mistake.message.replace(ROUTE_PATH, byLine),
+    }),
   });
   return { routes, refusal: (mistakes) => new FileError(file, mistakes.map(problemOf)) };
 }
