@@ -1,5 +1,5 @@
+import { capitalised } from "@patchbay/wording";
 import type { Endpoint, EndpointKind, Route } from "./api/types.ts";
-import { capitalised } from "./format.ts";
 
 /** An unnamed endpoint goes by its position, counted from 1 as people do. */
 export const endpointName = (kind: EndpointKind, { name, position }: Endpoint) =>

@@ -1,4 +1,5 @@
-import { capitalised, words } from "./format.ts";
+import { capitalised } from "@patchbay/wording";
+import { words } from "./format.ts";
 import { outsideQuotes, plainWords } from "./plain-words.ts";
 
 /** HydraSRT's terse messages. A hint says the same better, and stands alone where there is one. */

@@ -16,11 +16,6 @@ export function dateTime(time: Time): string {
   return date === day.format() ? clockTime(time) : `${date}, ${clockTime(time)}`;
 }
 
-export function bitrate(bitsPerSecond: number): string {
-  const kilobits = Math.round(bitsPerSecond / 1000);
-  return kilobits < 1000 ? `${kilobits} kbit/s` : `${(kilobits / 1000).toFixed(1)} Mbit/s`;
-}
-
 export const milliseconds = (value: number) =>
   `${value < 10 ? Number(value.toFixed(2)) : Math.round(value)} ms`;
 
@@ -49,10 +44,6 @@ export function size(bytes: number): string {
 
 export const hostAndPort = (host: string, port: string | number) =>
   `${host.includes(":") ? `[${host}]` : host}:${port}`;
-
-export const counted = (count: number, one: string) => `${count} ${one}${count === 1 ? "" : "s"}`;
-
-export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A key of the gateway's, such as `latency_ms`, as words. */
 export const words = (key: string) => key.replaceAll("_", " ");

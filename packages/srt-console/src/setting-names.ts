@@ -1,4 +1,5 @@
-import { capitalised, words } from "./format.ts";
+import { capitalised } from "@patchbay/wording";
+import { words } from "./format.ts";
 
 /** What the forms call the settings whose keys do not speak for themselves. */
 const NAMES: Record<string, string> = {

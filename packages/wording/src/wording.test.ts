@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { brief, duration } from "./wording.ts";
+import { bitrate, brief, duration, firstFew } from "./wording.ts";
 
 test.each([
   [0, "0 ms"],
@@ -16,4 +16,13 @@ test.each([
 
 test("a name is cut between characters, and kept on one line", () => {
   expect([brief(" a\n\u001bb "), brief("🎥🎥🎥🎥", 3)]).toEqual(["a b", "🎥🎥…"]);
+});
+
+test("a bitrate that rounds up to a megabit is given as one", () => {
+  expect([999_400, 999_600].map(bitrate)).toEqual(["999 kbit/s", "1.0 Mbit/s"]);
+});
+
+test("a long list is cut, and says how much is left out", () => {
+  const lists = [firstFew(["a", "b"], 2), firstFew(["a", "b", "c"], 2), firstFew(["a"], 2, 5)];
+  expect(lists).toEqual(["a, b", "a, b and 1 more", "a and 4 more"]);
 });

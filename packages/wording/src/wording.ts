@@ -21,6 +21,14 @@ export const clockTime = (time: number | string): string =>
 
 export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Such as `a, b and 3 more`. Give the `total` where there are more than `names` holds. */
+export function firstFew(names: string[], most: number, total = names.length): string {
+  const named = names.slice(0, most);
+  return named.join(", ") + (total > named.length ? ` and ${total - named.length} more` : "");
+}
+
 /** A user's text on one line and of bounded length, so that it cannot pass for another entry. */
 export function brief(text: string, maxLength = 60): string {
   const characters = [...text.replace(/[\s\p{Cc}]+/gu, " ").trim()];
@@ -30,6 +38,6 @@ export function brief(text: string, maxLength = 60): string {
 }
 
 export function bitrate(bitsPerSecond: number): string {
-  const kilobits = bitsPerSecond / 1000;
-  return kilobits < 1000 ? `${Math.round(kilobits)} kbit/s` : `${(kilobits / 1000).toFixed(1)} Mbit/s`;
+  const kilobits = Math.round(bitsPerSecond / 1000);
+  return kilobits < 1000 ? `${kilobits} kbit/s` : `${(kilobits / 1000).toFixed(1)} Mbit/s`;
 }

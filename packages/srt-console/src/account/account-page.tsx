@@ -1,6 +1,6 @@
 import { Button, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { capitalised } from "../format.ts";
+import { capitalised } from "@patchbay/wording";
 import { useMe } from "../me.ts";
 import { Reach } from "../rights/reach.tsx";
 import { Facts } from "../tables/facts.tsx";

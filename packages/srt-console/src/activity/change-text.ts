@@ -1,4 +1,5 @@
-import { capitalised, dayAndMinute, words } from "../format.ts";
+import { capitalised } from "@patchbay/wording";
+import { dayAndMinute, words } from "../format.ts";
 import { outsideQuotes, plainWords } from "../plain-words.ts";
 import { FAILOVER_NAMES, settingName } from "../setting-names.ts";
 import { ATTEMPTS, deedOf } from "./deeds.ts";

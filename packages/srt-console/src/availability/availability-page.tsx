@@ -1,7 +1,8 @@
 import { Button, Text } from "@mantine/core";
+import { count } from "@patchbay/wording";
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import { counted, duration } from "../format.ts";
+import { duration } from "../format.ts";
 import { type Preset, refreshMs } from "../period/period.ts";
 import { PeriodPicker } from "../period/period-picker.tsx";
 import { usePeriod } from "../period/use-period.ts";
@@ -23,7 +24,7 @@ function download(file: File): void {
 }
 
 const totalsOf = ({ summary, availability }: Report) => ({
-  "In service": counted(availability.length, "route"),
+  "In service": count(availability.length, "route"),
   Outages: String(summary.outages),
   "Off air in all": duration(summary.off_air_ms / 1000),
   Switches: String(summary.switches),

@@ -1,9 +1,10 @@
 import { Group, SimpleGrid, Text } from "@mantine/core";
+import { bitrate, count } from "@patchbay/wording";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { memo } from "react";
 import type { Route } from "../api/types.ts";
 import { endpointNames } from "../endpoint-names.ts";
-import { bitrate, counted, duration, milliseconds } from "../format.ts";
+import { duration, milliseconds } from "../format.ts";
 import { isSpan, refreshMs } from "../period/period.ts";
 import type { PeriodChoice } from "../period/use-period.ts";
 import { Pending } from "../ui/pending.tsx";
@@ -48,7 +49,7 @@ export const RouteCharts = memo(({ route, choice }: { route: Route; choice: Peri
       <Group justify="space-between" gap="xs">
         <Text size="sm" fw={600} c={outages > 0 ? "var(--bad)" : "dimmed"}>
           {outages > 0
-            ? `${counted(outages, "outage")}, ${duration(off_air_ms / 1000)} off air`
+            ? `${count(outages, "outage")}, ${duration(off_air_ms / 1000)} off air`
             : "No outage in this period"}
         </Text>
         <ZoomButtons zoom={zoom} />

@@ -1,8 +1,8 @@
 import { Box, Center, Text, Title, useComputedColorScheme } from "@mantine/core";
+import { count } from "@patchbay/wording";
 import type { Chart } from "chart.js";
 import { useRef } from "react";
 import { Line } from "react-chartjs-2";
-import { counted } from "../format.ts";
 import type { Span } from "../period/period.ts";
 import { chartOptions, PALETTES } from "./chart-options.ts";
 import { type Analytics, INPUT, type Lines } from "./series.ts";
@@ -48,7 +48,7 @@ export function TimeChart({ title, lines, format, least, analytics, span, zoom, 
       <ZoomArea label={title} zoom={zoom} plot={() => chart.current?.chartArea}>
         <Line
           ref={chart}
-          aria-label={`${title} chart, with ${counted(analytics.outages.length, "outage")}. Latest: ${latest.join(", ")}`}
+          aria-label={`${title} chart, with ${count(analytics.outages.length, "outage")}. Latest: ${latest.join(", ")}`}
           datasetIdKey="id"
           data={{ datasets }}
           options={chartOptions({ analytics, span, palette, format, least, lineCount: datasets.length })}

@@ -1,7 +1,7 @@
 import { Button, Fieldset } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { Plus } from "lucide-react";
 import type { EndpointKind } from "../api/types.ts";
-import { capitalised } from "../format.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
 import { Section } from "../ui/section.tsx";

@@ -1,7 +1,7 @@
+import { capitalised } from "@patchbay/wording";
 import { CircleX, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Finding } from "../api/types.ts";
-import { capitalised } from "../format.ts";
 import { plainWords } from "../plain-words.ts";
 import classes from "./finding-line.module.css";
 import { SEVERITY_TONES } from "./verdict.ts";

@@ -1,6 +1,6 @@
 import type { RouteSummary } from "@patchbay/srt-toolkit";
+import { capitalised } from "@patchbay/wording";
 import type { EndpointHealth, Finding } from "../api/types.ts";
-import { capitalised } from "../format.ts";
 
 export type Tone = "good" | "warning" | "bad" | "neutral";
 

@@ -1,5 +1,5 @@
+import { count } from "@patchbay/wording";
 import { change } from "../api/tools.ts";
-import { counted } from "../format.ts";
 import { notify } from "../ui/notify.ts";
 
 /** Calls a tool that may move routes, and says where they went, since more may move than was asked for. */
@@ -13,7 +13,7 @@ export async function changePlaces(tool: "move_route" | "drain_node", args: obje
   notify({
     title:
       moved.length > 1
-        ? `Moved ${counted(moved.length, "route")}`
+        ? `Moved ${count(moved.length, "route")}`
         : first && `Moved "${first.name}" to node ${first.to}`,
     message: notes.join(" "),
   });

@@ -1,8 +1,9 @@
 import { Anchor, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { RouteSummary } from "@patchbay/srt-toolkit";
+import { count } from "@patchbay/wording";
 import { useId } from "react";
 import { Link } from "wouter";
-import { counted, dateTime } from "../format.ts";
+import { dateTime } from "../format.ts";
 import { Status } from "../health/status.tsx";
 import { routeVerdict, UNKNOWN } from "../health/verdict.ts";
 import { routePath } from "../route-path.ts";
@@ -51,7 +52,7 @@ export function NodeCard({ node, routes, hasOthers, lost }: Props) {
         </div>
         {!lost && <Readings node={node} />}
         <Title order={3}>
-          {routes.length > 0 ? `${counted(routes.length, "route")}, ${running} started` : "No routes"}
+          {routes.length > 0 ? `${count(routes.length, "route")}, ${running} started` : "No routes"}
         </Title>
         {routes.length > 0 && (
           <ul className={classes.routes}>

@@ -1,5 +1,6 @@
 import { SimpleGrid, Text } from "@mantine/core";
-import { bitrate, size } from "../format.ts";
+import { bitrate } from "@patchbay/wording";
+import { size } from "../format.ts";
 import classes from "./meter.module.css";
 import type { Machine } from "./node.ts";
 

@@ -1,9 +1,9 @@
 import { Group, Stack, Text } from "@mantine/core";
 import type { RouteSummary } from "@patchbay/srt-toolkit";
+import { bitrate, capitalised } from "@patchbay/wording";
 import { Lock } from "lucide-react";
 import { memo } from "react";
 import { Link } from "wouter";
-import { bitrate, capitalised } from "../format.ts";
 import { FindingLine, findingTitle } from "../health/finding-line.tsx";
 import { Status } from "../health/status.tsx";
 import { isOnAir, routeVerdict } from "../health/verdict.ts";

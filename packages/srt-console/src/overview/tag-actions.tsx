@@ -1,6 +1,6 @@
+import { capitalised, count, firstFew } from "@patchbay/wording";
 import { Play, Square } from "lucide-react";
 import { change, read } from "../api/tools.ts";
-import { capitalised, counted } from "../format.ts";
 import { plainWords } from "../plain-words.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirm } from "../ui/confirm.tsx";
@@ -25,13 +25,12 @@ const troublesOf = ({ routes }: Outcome) =>
   });
 
 function questionOf(action: Action, tag: string, plan: Outcome) {
-  const count = plan.counts[DONE[action]] ?? 0;
-  const named = plan.routes.filter(({ result }) => result === DONE[action]).slice(0, MOST_NAMED);
-  const more = count > named.length ? ` and ${count - named.length} more` : "";
+  const total = plan.counts[DONE[action]] ?? 0;
+  const named = plan.routes.filter(({ result }) => result === DONE[action]).map(({ name }) => `"${name}"`);
   const onAir = plan.interruptions.length > 0 ? " It interrupts what is in use:" : "";
   return {
-    title: `${capitalised(action)} ${counted(count, "route")} tagged "${tag}"?`,
-    question: `This will ${action} ${named.map(({ name }) => `"${name}"`).join(", ")}${more}.${onAir}`,
+    title: `${capitalised(action)} ${count(total, "route")} tagged "${tag}"?`,
+    question: `This will ${action} ${firstFew(named, MOST_NAMED, total)}.${onAir}`,
     lines: [...plan.interruptions.map(plainWords), ...troublesOf(plan)],
     action: capitalised(action),
     isHarmless: action === "start",
@@ -48,9 +47,9 @@ async function controlTag(action: Action, tag: string) {
     const isAgreed = async () => (await tryOut()).interruptions.every((one) => agreed.has(one));
     outcome = await change<Outcome>("control_routes", { action, tag }, undefined, isAgreed);
   }
-  const [count, troubles] = [outcome.counts[DONE[action]], troublesOf(outcome)];
+  const [total, troubles] = [outcome.counts[DONE[action]], troublesOf(outcome)];
   notify({
-    title: count ? `${capitalised(DONE[action])} ${counted(count, "route")}` : `Nothing to ${action}`,
+    title: total ? `${capitalised(DONE[action])} ${count(total, "route")}` : `Nothing to ${action}`,
     message: <LineList lines={troubles} />,
     ...(troubles.length > 0 && { color: "yellow", autoClose: false }),
   });

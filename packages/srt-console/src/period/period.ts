@@ -1,8 +1,5 @@
+import { DAY, HOUR, MINUTE } from "@patchbay/wording";
 import { clockTime, dateTime } from "../format.ts";
-
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
 
 /** Those with a `window` end at the gateway's own now, whatever this browser's clock says. */
 export const PRESETS = {

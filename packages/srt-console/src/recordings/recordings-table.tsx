@@ -1,6 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { Download } from "lucide-react";
-import { capitalised, dateTime, dayAndMinute, duration, size } from "../format.ts";
+import { dateTime, dayAndMinute, duration, size } from "../format.ts";
 import { Status } from "../health/status.tsx";
 import { plainWords } from "../plain-words.ts";
 import { DataTable } from "../tables/data-table.tsx";

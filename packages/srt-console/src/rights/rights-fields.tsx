@@ -1,9 +1,9 @@
 import { Radio, Stack, TagsInput } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { UNPAGED } from "../api/routes.ts";
 import { read } from "../api/tools.ts";
-import { capitalised } from "../format.ts";
 import { type Rights, useMe } from "../me.ts";
 
 const ROLE_MEANINGS: Record<string, string> = {

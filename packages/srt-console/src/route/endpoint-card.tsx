@@ -1,8 +1,8 @@
 import { Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { bitrate } from "@patchbay/wording";
 import { useId } from "react";
 import type { Endpoint, EndpointKind } from "../api/types.ts";
 import { endpointName } from "../endpoint-names.ts";
-import { bitrate } from "../format.ts";
 import { Status } from "../health/status.tsx";
 import { endpointVerdict, UNKNOWN } from "../health/verdict.ts";
 import { TagList } from "../ui/tag-list.tsx";

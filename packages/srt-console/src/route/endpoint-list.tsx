@@ -1,8 +1,8 @@
 import { Button, Text } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { Plus } from "lucide-react";
 import { Link } from "wouter";
 import type { EndpointKind } from "../api/types.ts";
-import { capitalised } from "../format.ts";
 import { routePath } from "../route-path.ts";
 import { IfAllowed } from "../ui/if-allowed.tsx";
 import { Section } from "../ui/section.tsx";

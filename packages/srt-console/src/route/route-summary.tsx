@@ -1,8 +1,9 @@
 import { Paper, Stack } from "@mantine/core";
 import type { RouteHealth } from "@patchbay/srt-toolkit";
+import { bitrate } from "@patchbay/wording";
 import type { Route } from "../api/types.ts";
 import { endpointNames } from "../endpoint-names.ts";
-import { bitrate, dateTime } from "../format.ts";
+import { dateTime } from "../format.ts";
 import { isOnAir } from "../health/verdict.ts";
 import { Preview } from "../player/preview.tsx";
 import { ScheduleLine } from "../schedule/schedule-line.tsx";

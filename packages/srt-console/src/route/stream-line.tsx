@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
+import { bitrate } from "@patchbay/wording";
 import type { SourceHealth } from "../api/types.ts";
-import { bitrate } from "../format.ts";
 
 /** What a source's transport stream carries. */
 export function StreamLine({ stream }: { stream: NonNullable<SourceHealth["stream"]> }) {

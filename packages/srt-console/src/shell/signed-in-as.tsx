@@ -1,7 +1,7 @@
+import { capitalised } from "@patchbay/wording";
 import { CircleUser } from "lucide-react";
 import { use } from "react";
 import { Link } from "wouter";
-import { capitalised } from "../format.ts";
 import { Login } from "../me.ts";
 import classes from "./layout.module.css";
 

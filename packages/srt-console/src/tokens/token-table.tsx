@@ -1,7 +1,8 @@
 import { Button, Group, Text } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { useState } from "react";
 import { request } from "../api/request.ts";
-import { capitalised, dayAndMinute } from "../format.ts";
+import { dayAndMinute } from "../format.ts";
 import { Reach } from "../rights/reach.tsx";
 import { DataTable } from "../tables/data-table.tsx";
 import { ActionButton } from "../ui/action-button.tsx";

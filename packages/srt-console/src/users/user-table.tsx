@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
+import { capitalised } from "@patchbay/wording";
 import { useState } from "react";
 import { request } from "../api/request.ts";
-import { capitalised } from "../format.ts";
 import { type User, useMe } from "../me.ts";
 import { Reach } from "../rights/reach.tsx";
 import { DataTable } from "../tables/data-table.tsx";

@@ -1,4 +1,5 @@
 import type { RouteSnapshot } from "@patchbay/srt-engine";
+import { firstFew } from "@patchbay/wording";
 import { ControlError } from "../model/control-error.ts";
 import { groupBy } from "../plan/plan.ts";
 import type { Draft, Interruption } from "./command.ts";
@@ -9,11 +10,7 @@ const MOST_NAMED = 30;
 const MOST_APART = 2;
 
 const quoted = ({ route }: Interruption) => JSON.stringify(route.name);
-
-function listed(names: string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return names.slice(0, MOST_NAMED).join(", ") + more;
-}
+const listed = (names: string[]) => firstFew(names, MOST_NAMED);
 
 /** Each once, where both a command and the comparison of plans tell of it. */
 const distinct = (interruptions: Interruption[]) => [

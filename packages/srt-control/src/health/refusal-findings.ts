@@ -1,5 +1,5 @@
 import { describeRefusal, type EndpointSnapshot, type Refusal } from "@patchbay/srt-engine";
-import { duration } from "@patchbay/wording";
+import { duration, firstFew } from "@patchbay/wording";
 import type { Finding } from "../model/finding.ts";
 import { REFUSAL_FIXES } from "./refusals.ts";
 
@@ -22,9 +22,7 @@ export function refusalFindings(live: EndpointSnapshot, now: number): Finding[] 
     const [latest] = callers;
     if (!latest) return [];
     const others = [...new Set(callers.map(({ address }) => address))].slice(1);
-    const unnamed = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
-    const before =
-      others.length > 0 ? ` Before it: ${others.slice(0, MOST_NAMED).join(", ")}${unnamed}.` : "";
+    const before = others.length > 0 ? ` Before it: ${firstFew(others, MOST_NAMED)}.` : "";
     return [
       {
         code: reason,

@@ -1,7 +1,7 @@
+import { capitalised } from "@patchbay/wording";
 import { linkType } from "../kinds/kinds.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Endpoint } from "../model/route.ts";
-import { capitalised } from "../model/sight.ts";
 import type { RouteView } from "../model/view.ts";
 import { type Plan, whyLeftOut } from "../plan/plan.ts";
 import { describeTwin, twinsOf } from "../plan/twins.ts";

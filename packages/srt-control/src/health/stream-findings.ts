@@ -1,4 +1,5 @@
 import type { StreamAnalysis } from "@patchbay/srt-engine";
+import { firstFew } from "@patchbay/wording";
 import type { Finding } from "../model/finding.ts";
 import { rise, WINDOW_MS } from "./recent.ts";
 
@@ -97,6 +98,6 @@ export function describePids({ programs }: StreamAnalysis, pids: number[]): stri
     names.set(pmtPid, `the PMT of program ${number}`);
     for (const { pid, codec } of streams) names.set(pid, `${codec} on PID ${pid}`);
   }
-  const named = pids.slice(0, MOST_NAMED).map((pid) => names.get(pid) ?? `PID ${pid}`);
-  return named.join(", ") + (pids.length > MOST_NAMED ? ` and ${pids.length - MOST_NAMED} more` : "");
+  const named = pids.map((pid) => names.get(pid) ?? `PID ${pid}`);
+  return firstFew(named, MOST_NAMED);
 }

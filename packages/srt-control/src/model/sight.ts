@@ -16,8 +16,6 @@ export function placeOf(
     : UNSEEN;
 }
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** Refuses a caller who is limited to tags. `deed` completes "You cannot". */
 export function assertUnlimited(actor: Actor | undefined, deed: string): void {
   if (actor?.tags) throw beyondLimit(deed);

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { capitalised } from "@patchbay/wording";
 import { type Actor, maySee } from "../model/actor.ts";
 import { assertNone, ControlError, InvalidError, type Mistake, TAKEN } from "../model/control-error.ts";
 import { type Endpoint, endpointLabel } from "../model/route.ts";
-import { capitalised, placeOf, UNSEEN } from "../model/sight.ts";
+import { placeOf, UNSEEN } from "../model/sight.ts";
 import { aimsAt } from "./claims.ts";
 import { blameFor, findLoop } from "./loops.ts";
 import type { Placed, Plan } from "./plan.ts";

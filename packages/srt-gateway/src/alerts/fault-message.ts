@@ -1,4 +1,4 @@
-import { brief, count, duration } from "@patchbay/wording";
+import { brief, count, duration, firstFew } from "@patchbay/wording";
 import { escapeForSlack, type NameOf } from "./alert-message.ts";
 import { type AlarmingKind, type Fault, type FaultAlert, isFlapping } from "./fault-policy.ts";
 
@@ -40,11 +40,10 @@ export function faultMessage({ kind, isOver, faults }: FaultAlert, nameOf: NameO
 
   const after =
     isOver && first.lastedMs !== null && !isFlapping(first) ? `, after ${duration(first.lastedMs)}` : "";
-  const more = faults.length > MOST_NAMED ? ` and ${faults.length - MOST_NAMED} more` : "";
   const sentences = [
     faults.length === 1
       ? `${noun ? `The ${noun}` : "Route"} ${place(first)}${owner} ${news}${after}.`
-      : `${count(faults.length, noun ?? "route")}${owner} ${news}: ${faults.slice(0, MOST_NAMED).map(place).join(", ")}${more}.`,
+      : `${count(faults.length, noun ?? "route")}${owner} ${news}: ${firstFew(faults.map(place), MOST_NAMED)}.`,
     noun &&
       !isOver &&
       `${faults.every(({ cause }) => cause === first.cause) ? "" : "The first: "}${first.cause}`,

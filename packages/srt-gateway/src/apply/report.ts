@@ -1,4 +1,5 @@
 import type { AppliedFile } from "@patchbay/srt-toolkit/files";
+import { firstFew } from "@patchbay/wording";
 
 type RouteResult = AppliedFile["routes"][number];
 
@@ -23,9 +24,8 @@ function routeLines({ action, name, changes = [], kept = [], notes = [] }: Route
 }
 
 function unlistedLine(names: string[]): string {
-  const listed = names.slice(0, MOST_NAMED).map((name) => JSON.stringify(name));
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return `Not in the file, and kept unless you pass --prune: ${listed.join(", ")}${more}.`;
+  const quoted = names.map((name) => JSON.stringify(name));
+  return `Not in the file, and kept unless you pass --prune: ${firstFew(quoted, MOST_NAMED)}.`;
 }
 
 export const hasChanges = ({ counts }: AppliedFile): boolean =>

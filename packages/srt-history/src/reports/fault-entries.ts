@@ -1,4 +1,4 @@
-import { count, duration, isoTime, SECOND } from "@patchbay/wording";
+import { count, duration, firstFew, isoTime, SECOND } from "@patchbay/wording";
 import type { NameOf } from "../events/names.ts";
 import type { IncidentQuery } from "../queries/incident-rows.ts";
 import type { FaultKind, HistoryDb, SpanRow } from "../storage/tables.ts";
@@ -58,8 +58,7 @@ export const namedIn = (group: Group) => group.slice(0, MOST_NAMED).map(({ endpo
 function subjectOf(group: Group, noun: string, nameOf: NameOf): string {
   const names = namedIn(group).map((id) => quote(id, group[0].at, nameOf) ?? id);
   if (group.length === 1) return `The ${noun} ${names[0]}`;
-  const more = group.length > names.length ? ` and ${group.length - names.length} more` : "";
-  return `${count(group.length, noun)} (${names.join(", ")}${more})`;
+  return `${count(group.length, noun)} (${firstFew(names, MOST_NAMED, group.length)})`;
 }
 
 export function faultEntry(group: Group, nameOf: NameOf) {
