@@ -27,3 +27,16 @@ export async function expectAccessible(page) {
     await expect.poll(() => faultsOf(page), { timeout: 40_000 }).toEqual([]);
   }
 }
+
+/** The controls in view that are smaller than a fingertip. A box counts together with its label. */
+export const smallTargets = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("button, select, summary, input, a.mantine-Button-root")]
+      .filter((control) => control.checkVisibility({ visibilityProperty: true }))
+      .map(
+        (control) =>
+          control.closest(".mantine-Checkbox-body, .mantine-Radio-body, .mantine-Input-input") ?? control,
+      )
+      .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+      .map((target) => target.outerHTML.slice(0, 200)),
+  );

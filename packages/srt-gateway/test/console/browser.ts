@@ -73,8 +73,8 @@ export async function openPage(baseURL, options = {}, inBrowser = browser) {
 }
 
 /** By keyboard alone. */
-export async function signIn(page, password = PASSWORD) {
-  await field(page, "Username").fill("admin");
+export async function signIn(page, password = PASSWORD, user = "admin") {
+  await field(page, "Username").fill(user);
   await page.keyboard.press("Tab");
   await page.keyboard.press("ControlOrMeta+A");
   await page.keyboard.insertText(password);

@@ -67,7 +67,7 @@ export const loseReply = (page, path) =>
   page.route(
     (url) => url.pathname === path,
     async function lose(route) {
-      if (route.request().method() !== "POST") return route.fallback();
+      if (route.request().method() === "GET") return route.fallback();
       await route.fetch({
         url: route.request().url().replace(LAN_HOST, "127.0.0.1"),
         headers: withoutOrigin(route),

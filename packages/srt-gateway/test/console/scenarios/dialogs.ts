@@ -1,6 +1,7 @@
 import { freeUdpPort, receiveUdp, sendPattern } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { srtListener, udpOutput } from "../../routes.ts";
+import { smallTargets } from "../accessibility.ts";
 import { button, expectText, field, openPage, signIn } from "../browser.ts";
 import { sharedConsole } from "../shared-console.ts";
 
@@ -42,19 +43,6 @@ test("a double click opens a dialog and leaves it open, and a token expires on t
   await expectOpens(button(page, "Switch to this"), /Interrupt|Switch/);
   await tool("stop_route", { route_id });
 });
-
-/** The controls in view that are smaller than a fingertip. A box counts together with its label. */
-const smallTargets = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll("button, select, summary, input, a.mantine-Button-root")]
-      .filter((control) => control.checkVisibility({ visibilityProperty: true }))
-      .map(
-        (control) =>
-          control.closest(".mantine-Checkbox-body, .mantine-Radio-body, .mantine-Input-input") ?? control,
-      )
-      .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
-      .map((target) => target.outerHTML.slice(0, 200)),
-  );
 
 test("a phone that blocks storage is told so, can sign in, and gets targets that a finger can hit", async () => {
   const { baseURL } = await sharedConsole();
