@@ -19,6 +19,7 @@ const REWRITES: [RegExp, (match: string, part: string, more: string) => string][
     (_, to, mode) => `Failover${to ? " to" : ":"} “${FAILOVER_NAMES[mode]}”`,
   ],
   [/\bbackup mode is disabled/g, () => "failover is by hand"],
+  [/ Only a person can clear that\./g, () => ""],
   [/\bschema to\b/g, () => "type to"],
   [/\bprogram_number\b/g, () => "program number"],
   [

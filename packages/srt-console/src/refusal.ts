@@ -36,3 +36,8 @@ export class Refusal extends Error {
     this.question = question && confirm ? { text: inFormWords(question), id: confirm } : undefined;
   }
 }
+
+/** For an input whose blank the gateway would take as an argument that was left out. */
+export function assertFilled(field: string, value: string): void {
+  if (value.trim() === "") throw new Refusal(422, { errors: { [field]: "can't be blank" } });
+}

@@ -4,6 +4,7 @@ import { Copy } from "lucide-react";
 import { useLocation } from "wouter";
 import { change } from "../api/tools.ts";
 import type { Route } from "../api/types.ts";
+import { assertFilled } from "../refusal.ts";
 import { routePath } from "../route-path.ts";
 import { useSubmit } from "../ui/form.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
@@ -28,7 +29,10 @@ function CloneDialog({ route, onClose }: { route: Route; onClose(): void }) {
   const [, navigate] = useLocation();
   const [name, setName] = useInputState(`${route.name} copy`);
   const submit = useSubmit(
-    async () => navigate(routePath(await change("clone_route", { route_id: route.id, name }, leaveNotes))),
+    async () => {
+      assertFilled("name", name);
+      navigate(routePath(await change("clone_route", { route_id: route.id, name }, leaveNotes)));
+    },
     (field) => (/^(route\.)?name$/.test(field) ? "name" : undefined),
   );
   return (

@@ -1,6 +1,6 @@
 import { useInputState } from "@mantine/hooks";
 import type { User } from "../me.ts";
-import { Refusal } from "../refusal.ts";
+import { assertFilled } from "../refusal.ts";
 import { useSubmit } from "../ui/form.tsx";
 import { FormDialog } from "../ui/form-dialog.tsx";
 import { notify } from "../ui/notify.ts";
@@ -11,8 +11,7 @@ import { updateUser } from "./users.ts";
 export function SetPasswordDialog({ user, onClose }: { user: User; onClose(): void }) {
   const [password, setPassword] = useInputState("");
   const submit = useSubmit(async () => {
-    // The gateway takes a blank to mean "as it is", which here would pass for success.
-    if (password === "") throw new Refusal(422, { errors: { password: "can't be blank" } });
+    assertFilled("password", password);
     await updateUser(user, { user: { password } });
     notify({ message: `${user.name} has a new password.` });
     onClose();

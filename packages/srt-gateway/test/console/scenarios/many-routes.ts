@@ -7,7 +7,6 @@ import { loseReply, sharedConsole } from "../shared-console.ts";
 test("a route is cloned once, and a tag's routes start and stop with one question each", async () => {
   const { page, tool, visit } = await sharedConsole();
   const dialog = page.getByRole("dialog");
-page.setDefaultTimeout(8000);//TMP
   const port = await freeUdpPort();
   // With a stream id the copy shares the port, and so binds none that this test does not hold.
   const sources = [{ ...srtListener(port), streamid: "one" }];
