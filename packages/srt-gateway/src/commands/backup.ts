@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { backUp, restore } from "../storage/backup.ts";
+import { type Brought, backUp, restore } from "../storage/backup.ts";
 import { nameOf } from "../storage/location.ts";
 import {
   commandLineActor,
@@ -34,31 +34,26 @@ export function addBackupCommands(program: Command): void {
       const paths = pathsOf(flags);
       const url = takeDatabaseUrl();
       if (url) {
-        const { tokenNames, userNames } = await (await loadPostgres()).restoreToPostgres(
-          url,
-          paths,
-          file,
-          commandLineActor(),
-        );
+        const brought = await (await loadPostgres()).restoreToPostgres(url, paths, file, commandLineActor());
         console.log(`Restored ${file} to ${await nameOf({ url })}.`);
-        console.log(
-          `Revoke any token that was revoked after the backup. It has: ${tokenNames.join(", ") || "none"}.`,
-        );
-        return tellOfUsers(userNames);
+        return tellOfAccess(brought);
       }
-      const { kept, tokenNames, userNames } = await restore(paths, file, commandLineActor());
+      const { kept, ...brought } = await restore(paths, file, commandLineActor());
       console.log(`Restored ${file} to ${paths.database}.`);
       if (kept) console.log(`The database that it replaced is now ${kept}.`);
-      console.log(
-        `Tokens that were revoked in this data folder stay revoked. It now has: ${tokenNames.join(", ") || "none"}.`,
-      );
-      tellOfUsers(userNames);
+      tellOfAccess(brought);
     });
 }
 
-function tellOfUsers(names: string[]): void {
-  if (names.length === 0) return;
+function tellOfAccess({ tokenNames, userNames, lockedOut }: Brought): void {
   console.log(
-    `These users have the roles, tags and passwords that they had at the backup: ${names.join(", ")}.`,
+    `Tokens that were revoked in this data folder stay revoked. It now has: ${tokenNames.join(", ") || "none"}.`,
   );
+  if (userNames.length > 0)
+    console.log(`Its users, less the rights that this folder saw them lose, are: ${userNames.join(", ")}.`);
+  if (lockedOut.length > 0)
+    console.log(
+      `These changed their password after the backup, and need a new one from "user passwd": ${lockedOut.join(", ")}.`,
+    );
+  console.log("Earlier playback links no longer work: get_connect_info gives new ones.");
 }

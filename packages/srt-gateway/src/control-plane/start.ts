@@ -25,6 +25,7 @@ import { noteWithheld, notingRefusedCalls } from "../people/refused-calls.ts";
 import { publicUrlOf } from "../sign-in/public-url.ts";
 import { type DataPaths, dataPaths, rememberUrl } from "../storage/data-folder.ts";
 import { locate } from "../storage/location.ts";
+import { mirrorRevocations } from "../storage/mirror-revocations.ts";
 import { secretInFile } from "../storage/shared-secret.ts";
 import { openStorage, type Storage } from "../storage/storage.ts";
 import type { Start } from "../supervisor/messages.ts";
@@ -104,6 +105,7 @@ export async function startControlPlane(
   const storage = await openStorage(location, { logger, onFailure: watch.noteFailure });
   const { db, tokens, users } = storage;
   onStop(storage.close);
+  if (!databasePath) onStop(mirrorRevocations(db, paths.database, logger));
   const webhook = await webhookOf(options, paths, storage);
   const listener = await takePort(host, options.port ?? DEFAULT_PORT);
   onStop(listener.close);

@@ -2,6 +2,8 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type AuditActor, endAtBackup, writeAudit } from "@patchbay/srt-history";
 import { sql } from "kysely";
 import { messageOf } from "../errors.ts";
+import { peopleDb } from "../people/tables.ts";
+import { narrowUsers } from "./changed-users.ts";
 import { type DataPaths, prepareDataFolder } from "./data-folder.ts";
 import { tryLock } from "./lock.ts";
 import { collectRevoked, REVOKED_SUFFIX } from "./revoked-tokens.ts";
@@ -37,6 +39,8 @@ export function backUp(databasePath: string, file: string): void {
 export interface Brought {
   tokenNames: string[];
   userNames: string[];
+  /** The users whose password was changed after the backup, and who now have none. */
+  lockedOut: string[];
 }
 
 interface Restored extends Brought {
@@ -44,7 +48,7 @@ interface Restored extends Brought {
   kept: string | undefined;
 }
 
-/** Replaces the database with a backup that has been checked. It revives no token, no user and no login. */
+/** Replaces the database with a backup that has been checked. It revives no token, user, right, password, login or link. */
 export async function restore(paths: DataPaths, file: string, actor: AuditActor): Promise<Restored> {
   prepareDataFolder(paths);
   const unlock = tryLock(paths.database);
@@ -80,6 +84,9 @@ export async function prepareRestored({ file, candidate, replaced, actor }: Rest
     // An OAuth grant would bring back refresh tokens that have been spent since.
     for (const { id, client } of await tokens.list()) if (revoked.has(id) || client) await tokens.revoke(id);
     for (const { id } of await users.list()) if (revoked.has(id)) await users.remove(id);
+    const lockedOut = await narrowUsers(peopleDb(db), revoked);
+    // With the old key, links that have been revoked since would work again.
+    await sql`delete from link_key`.execute(db);
     // Whoever has logged out since the backup must stay out.
     await db.deleteFrom("logins").execute();
     await endAtBackup(db);
@@ -87,6 +94,7 @@ export async function prepareRestored({ file, candidate, replaced, actor }: Rest
     // Folds the journal into the one file that is about to be moved.
     await sql`pragma journal_mode = delete`.execute(db);
     return {
+      lockedOut,
       tokenNames: (await tokens.list()).map(({ name }) => name),
       userNames: (await users.list()).flatMap(({ name, first_admin }) => (first_admin ? [] : name)),
     };

@@ -2,16 +2,22 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { iterateRows } from "@patchbay/database/sqlite";
 import type { Logger } from "@patchbay/srt-toolkit";
 import type { TokenStore } from "@patchbay/tokens";
-import type { UserStore } from "../people/users.ts";
+import type { PeopleDb } from "../people/tables.ts";
+import { type UserStore, userStore } from "../people/users.ts";
+import { changedUsers } from "./changed-users.ts";
 import { openForReading } from "./sqlite-file.ts";
 
-/** The ids of revoked tokens and removed users are kept beside the database, since a restore is for when that is damaged or lost. */
+/** Revoked tokens, and removed or changed users, are noted beside the database, since a restore is for when that is damaged or lost. */
 export const REVOKED_SUFFIX = ".revoked";
 
-function note(databasePath: string, ids: string[]): void {
+/** Adds the lines that are new, and returns all that are noted. */
+export function note(databasePath: string, lines: string[]): Set<string> {
+  const file = databasePath + REVOKED_SUFFIX;
+  const noted = new Set(existsSync(file) ? readFileSync(file, "utf8").split("\n") : []);
   // The line break comes first, so that a line that a full disk cut short spoils no other.
-  const lines = ids.map((id) => `\n${id}`).join("");
-  if (lines) appendFileSync(databasePath + REVOKED_SUFFIX, lines, { mode: 0o600, flush: true });
+  const text = lines.map((line) => (noted.has(line) ? "" : `\n${line}`)).join("");
+  if (text) appendFileSync(file, text, { mode: 0o600, flush: true });
+  return new Set([...noted, ...lines]);
 }
 
 /** The same store, which also notes what it revokes. */
@@ -30,29 +36,32 @@ export function notingRevocations(tokens: TokenStore, databasePath: string, logg
   };
 }
 
-/** The same store, which also notes whom it removes. */
-export function notingRemovals(users: UserStore, databasePath: string, logger?: Logger): UserStore {
+/** The store of users, which also notes whom it removes or changes. */
+export function notingUsers(db: PeopleDb, databasePath: string, logger?: Logger): UserStore {
+  const users = userStore(db);
+  async function tryToNote(lines: () => Promise<string[]>): Promise<void> {
+    try {
+      note(databasePath, await lines());
+    } catch (err) {
+      logger?.warn({ err }, "Could not note a removed or changed user beside the database");
+    }
+  }
   return {
     ...users,
+    async change(seen, change) {
+      const account = await users.change(seen, change);
+      await tryToNote(() => changedUsers(db));
+      return account;
+    },
     async remove(id) {
       await users.remove(id);
-      try {
-        note(databasePath, [id]);
-      } catch (err) {
-        logger?.warn({ err }, "Could not note a removed user beside the database");
-      }
+      await tryToNote(async () => [id]);
     },
   };
 }
 
-/** Every token and user known to be gone. Those that only the audit log knew of are noted, to outlast that log. */
-export function collectRevoked(databasePath: string): Set<string> {
-  const file = databasePath + REVOKED_SUFFIX;
-  const noted = new Set(existsSync(file) ? readFileSync(file, "utf8").split("\n") : []);
-  const others = auditedRevocations(databasePath).filter((id) => !noted.has(id));
-  note(databasePath, others);
-  return new Set([...noted, ...others]);
-}
+/** All that is known to be gone or changed. What only the audit log knew of is noted, to outlast that log. */
+export const collectRevoked = (databasePath: string) => note(databasePath, auditedRevocations(databasePath));
 
 function auditedRevocations(databasePath: string): string[] {
   const ids: string[] = [];

@@ -11,7 +11,7 @@ import { type UserStore, userStore } from "../people/users.ts";
 import { releaseReserveIfNeeded } from "./disk.ts";
 import { type Location, nameOf } from "./location.ts";
 import type { GatewayTables } from "./migrations.ts";
-import { notingRemovals, notingRevocations } from "./revoked-tokens.ts";
+import { notingRevocations, notingUsers } from "./revoked-tokens.ts";
 import { migrateTables } from "./schema.ts";
 import { sharedSecret } from "./shared-secret.ts";
 import { behindLinks, openForWriting } from "./sqlite-file.ts";
@@ -45,12 +45,11 @@ export async function openStorage(location: Location, options: StorageOptions = 
   try {
     if (isFile) await migrateTables(db, { lenient: onFailure !== undefined });
     const tokens = await openGatewayTokens(peopleDb(db), logger);
-    const users = userStore(peopleDb(db));
     return {
       db,
       name: await nameOf(location),
       tokens: isFile ? notingRevocations(tokens, behindLinks(location), logger) : tokens,
-      users: isFile ? notingRemovals(users, behindLinks(location), logger) : users,
+      users: isFile ? notingUsers(peopleDb(db), behindLinks(location), logger) : userStore(peopleDb(db)),
       secret: (name, generate) => sharedSecret(db, name, generate),
       close() {
         tokens.close();
