@@ -48,3 +48,10 @@ test.each([
   const { text, detail } = describeChange({ text: "", actor: "jo_ann", action, details });
   expect(`${text} ${detail}`).toBe(`jo_ann ${told}`);
 });
+
+test("a schedule is told as one setting", () => {
+  const details = { route: { schedule: { time_zone: "UTC", windows: [{}, {}] } } };
+  expect(describeChange({ text: "jo updated route.", actor: "jo", details }).detail).toBe(
+    "Schedule: 2 windows, UTC",
+  );
+});

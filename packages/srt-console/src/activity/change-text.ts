@@ -1,4 +1,4 @@
-import { capitalised } from "@patchbay/wording";
+import { capitalised, count } from "@patchbay/wording";
 import { dayAndMinute, words } from "../format.ts";
 import { outsideQuotes, plainWords } from "../plain-words.ts";
 import { FAILOVER_NAMES, settingName } from "../setting-names.ts";
@@ -43,6 +43,8 @@ function settingsIn(details: object, parent = ""): string[] {
   return Object.entries(details).flatMap(([key, value]) => {
     if (OPAQUE.test(key)) return [];
     if (key === "moved" && value.length === 1) return `To node: ${value[0].to}`;
+    if (key === "schedule" && value?.windows)
+      return `Schedule: ${count(value.windows.length, "window")}, ${value.time_zone}`;
     if (typeof value === "object" && value !== null && !Array.isArray(value)) return settingsIn(value, key);
     const name = parent === "route" && key === "enabled" ? "Start with the gateway" : settingName(key);
     return `${name}: ${valueText(key, value)}`;

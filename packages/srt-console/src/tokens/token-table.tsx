@@ -26,7 +26,11 @@ const COLUMNS = {
   ),
   Scope: ({ scope }: Token) => capitalised(scope),
   Routes: ({ tags }: Token) => <Reach tags={tags} />,
-  Owner: ({ owner_name }: Token) => owner_name ?? "Nobody",
+  Owner: ({ owner_name }: Token) => (
+    <Text inherit miw="4em" style={{ overflowWrap: "anywhere" }}>
+      {owner_name ?? "Nobody"}
+    </Text>
+  ),
   Created: ({ inserted_at }: Token) => dayAndMinute(inserted_at),
   Expires: ({ expires_at, client }: Token) => (
     <>
