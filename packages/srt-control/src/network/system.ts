@@ -34,13 +34,22 @@ function linuxLinks(): Map<string, Device> {
   if (process.platform !== "linux") return new Map();
   const names = readdirSync(SYSFS, { withFileTypes: true }).filter((entry) => !entry.isFile());
   return new Map(
-    names.map(({ name }) => {
-      const read = (file: string) => readFileSync(`${SYSFS}/${name}/${file}`, "utf8").trim();
-      const bits = Number(read("flags"));
-      const flags = Object.entries(FLAGS).flatMap(([flag, bit]) => (bits & bit ? [flag] : []));
-      return [name, { flags, mtu: read("mtu"), mac: read("address") }];
+    names.flatMap(({ name }) => {
+      try {
+        return [[name, linuxLink(name)]];
+      } catch {
+        // It has gone since it was listed, as a container's does.
+        return [];
+      }
     }),
   );
+}
+
+function linuxLink(name: string): Device {
+  const read = (file: string) => readFileSync(`${SYSFS}/${name}/${file}`, "utf8").trim();
+  const bits = Number(read("flags"));
+  const flags = Object.entries(FLAGS).flatMap(([flag, bit]) => (bits & bit ? [flag] : []));
+  return { flags, mtu: read("mtu"), mac: read("address") };
 }
 
 /** IPv4 first, then routable IPv6, then link-local. */
