@@ -1,6 +1,6 @@
 import type { Reservation, RouteSpec } from "@patchbay/srt-engine";
 import { assertNone } from "../model/control-error.ts";
-import { groupBy, type Placed, type Plan } from "../plan/plan.ts";
+import { groupBy, isOpen, type Plan } from "../plan/plan.ts";
 import { PORT_IN_USE } from "../plan/ports.ts";
 import type { Reconciler } from "../reconcile/reconciler.ts";
 
@@ -9,8 +9,6 @@ function localEnd({ placed }: Plan, id: string): string {
   const { bind, multicastInterface } = { bind: undefined, multicastInterface: undefined, ...spec };
   return JSON.stringify([endpoint?.enabled && bind, endpoint?.enabled && multicastInterface]);
 }
-
-const isOpen = ({ route, endpoint }: Placed) => route.wanted.running && endpoint.enabled;
 
 /** Binds what running routes newly need, before anything of theirs is closed. */
 export async function holdPorts(

@@ -1,3 +1,4 @@
+import { PACKET_BYTES } from "@patchbay/mpegts";
 import { type EndpointSnapshot, MERGE_WINDOW_RANGE_MS, type SourceSnapshot } from "@patchbay/srt-engine";
 import type { Finding } from "../model/finding.ts";
 import type { Endpoint } from "../model/route.ts";
@@ -93,7 +94,7 @@ export function intakeFindings(evidence: Evidence): Finding[] {
 /** The same figures as the tools return them. Each is there only where it applies. */
 export function intakeRecord({ packetBytes, rtp, merge, programsPresent }: Partial<SourceSnapshot> = {}) {
   return {
-    ...(packetBytes !== undefined && packetBytes !== 188 && { packet_bytes: packetBytes }),
+    ...(packetBytes !== undefined && packetBytes !== PACKET_BYTES && { packet_bytes: packetBytes }),
     ...(rtp && {
       rtp: { lost: rtp.lostPackets, reordered: rtp.reorderedPackets, duplicates: rtp.duplicatePackets },
     }),

@@ -7,7 +7,7 @@ import type { Link } from "../model/link.ts";
 import { liveEndpoint } from "../model/view.ts";
 import type { Network } from "../network/network.ts";
 import { claimsClash } from "../plan/claims.ts";
-import type { Plan } from "../plan/plan.ts";
+import { isOpen, type Plan } from "../plan/plan.ts";
 import { type Attempt, isHopeless, whyNoStreams } from "./diagnosis.ts";
 import { FROM_STDIN, readStream } from "./ffmpeg.ts";
 import { type FfprobeProgram, selectablePrograms } from "./programs.ts";
@@ -76,9 +76,7 @@ export class Prober {
     const deadline = AbortSignal.timeout(LISTEN_MS);
     const { resolve, forProbe, connects } = linkType(link.type);
     const source = resolve(link, sourceId, network);
-    const running = [...this.#plan().placed.values()].filter(
-      ({ route, endpoint }) => route.wanted.running && endpoint.enabled,
-    );
+    const running = [...this.#plan().placed.values()].filter(isOpen);
     const same = running.find(
       ({ endpoint, spec }) =>
         endpoint.direction === "source" &&

@@ -1,3 +1,4 @@
+import { kindOf } from "@patchbay/mpegts";
 import type { StreamAnalysis } from "@patchbay/srt-engine";
 
 export interface VideoFormat {
@@ -57,7 +58,6 @@ const AUDIO_ENCODERS: Record<string, string> = {
   opus: "libopus",
   s302m: "s302m",
 };
-const OTHER_VIDEO_CODECS = ["mpeg4", "vvc", "av1", "jpeg2000", "jpegxs"];
 
 export const videoCodec = (codec = ""): string =>
   Object.hasOwn(VIDEO_ENCODERS, codec) ? codec : USUAL_VIDEO.codec;
@@ -67,9 +67,7 @@ export const audioCodec = (codec = ""): string =>
 /** The program, PIDs and codecs that a source last sent, at the usual size. Only its first sound track is kept. */
 export function formatOfAnalysis(stream: StreamAnalysis | null | undefined): StreamFormat {
   for (const { number: program, pmtPid, streams } of stream?.programs ?? []) {
-    const video = streams.find(
-      ({ codec }) => Object.hasOwn(VIDEO_ENCODERS, codec) || OTHER_VIDEO_CODECS.includes(codec),
-    );
+    const video = streams.find(({ codec }) => kindOf(codec) === "video");
     const audio = streams.find(({ codec }) => Object.hasOwn(AUDIO_ENCODERS, codec));
     if (!video && !audio) continue;
     return {

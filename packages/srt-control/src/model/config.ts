@@ -32,3 +32,6 @@ export interface Config {
   tags: Map<string, Tag>;
   aliases: Map<string, Alias>;
 }
+
+export const byId = <Item extends { id: string }>(items: Item[]) =>
+  new Map(items.map((item) => [item.id, item]));

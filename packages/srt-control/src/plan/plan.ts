@@ -85,3 +85,5 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+export const isOpen = ({ route, endpoint }: Placed) => route.wanted.running && endpoint.enabled;

@@ -3,7 +3,7 @@ import { ControlError, type Mistake } from "../model/control-error.ts";
 import { endpointLabel } from "../model/route.ts";
 import { placeOf } from "../model/sight.ts";
 import { claimsClash } from "./claims.ts";
-import type { Placed, Plan } from "./plan.ts";
+import { isOpen, type Placed, type Plan } from "./plan.ts";
 import type { FindRival } from "./rivals.ts";
 import { listenerOf, whyNotShared } from "./sharing.ts";
 
@@ -16,8 +16,6 @@ const OF_THE_PORT = {
   keyLength: { field: "keyLength", read: (link: Placed) => listenerOf(link)?.keyLength },
 };
 const HOW_TO_CHANGE = "To change it for all, stop their routes and edit each";
-
-const isOpen = ({ route, endpoint }: Placed) => route.wanted.running && endpoint.enabled;
 
 /** Whether two listeners differ only in what an edit of the second would mend. */
 const couldShare = (one: Placed, other: Placed) =>

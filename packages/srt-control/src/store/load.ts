@@ -1,6 +1,6 @@
 import type { Kysely } from "kysely";
 import type { Actor } from "../model/actor.ts";
-import type { Alias, Config, Tag } from "../model/config.ts";
+import { type Alias, byId, type Config, type Tag } from "../model/config.ts";
 import { ControlError } from "../model/control-error.ts";
 import type { Route } from "../model/route.ts";
 import { controlTables, type Database } from "./tables.ts";
@@ -10,8 +10,6 @@ const stamps = (row: { id: string; created_at: string; updated_at: string }) => 
   createdAt: row.created_at,
   updatedAt: row.updated_at,
 });
-
-const byId = <Item extends { id: string }>(items: Item[]) => new Map(items.map((item) => [item.id, item]));
 
 /** Every route, oldest first, or only some. */
 export async function loadRoutes(db: Database, onlyIds?: string | string[]): Promise<Route[]> {

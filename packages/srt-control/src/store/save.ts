@@ -1,4 +1,4 @@
-import type { Config } from "../model/config.ts";
+import { byId, type Config } from "../model/config.ts";
 import type { Choice, Endpoint, Route, WantedState } from "../model/route.ts";
 import { saveScheduleVersions } from "./schedule-versions.ts";
 import type { Database, Tables } from "./tables.ts";
@@ -74,8 +74,7 @@ export async function saveConfig(trx: Database, before: Config, after: Config): 
 }
 
 async function saveEndpoints(trx: Database, old: Route | undefined, endpoints: Endpoint[]): Promise<void> {
-  const byId = (some: Endpoint[] = []) => new Map(some.map((endpoint) => [endpoint.id, endpoint]));
-  const changed = await prune(trx, "endpoints", [byId(old?.endpoints), byId(endpoints)]);
+  const changed = await prune(trx, "endpoints", [byId(old?.endpoints ?? []), byId(endpoints)]);
   // Out of the way first: no two may share a position, even for a moment.
   for (const { id, position } of old ? changed : [])
     await trx

@@ -1,3 +1,4 @@
+import { PACKET_BYTES } from "@patchbay/mpegts";
 import { type Address, DEFAULT_LATENCY_MS, type SrtSpec } from "@patchbay/srt-engine";
 import type { SrtOptions } from "../../model/link.ts";
 import type { Direction } from "../../model/route.ts";
@@ -30,7 +31,6 @@ const SAME_PORTS_ONLY = { note: "Its rendezvous needs the same port on both ends
 const MICROSECONDS = "Its latency is in microseconds.";
 
 const NO_IPV6_ANY = "With libsrt 1.5.3 or later it may not listen on [::]; then put its own address there.";
-const PACKET_BYTES = 188;
 const USUAL_PAYLOAD_BYTES = 1316;
 
 /** A sender does not shrink its packets to the MSS that was agreed, so it must be told. IPv6 and FEC take 24 bytes more. */
