@@ -2,5 +2,5 @@
 export { defineSrtTool, requestOf } from "./define/define-srt-tool.ts";
 export { fencedTools } from "./define/fence.ts";
 export { Id, Label, oneOf, optional } from "./define/fields.ts";
-export { pendingNotes } from "./tools/routes.ts";
+export { pendingNotes } from "./define/pending.ts";
 export { connected } from "./tools/tools.ts";

@@ -10,6 +10,7 @@ import {
   type Request,
   type Route,
 } from "@patchbay/srt-control";
+import { pendingNotes } from "../define/pending.ts";
 import { type RawRecord, without } from "../define/raw-input.ts";
 import { applyList, namedPorts, type Outcome } from "./apply-command.ts";
 import { type Difference, differences, lostSecrets } from "./difference.ts";
@@ -129,10 +130,7 @@ export async function applyRoutes(
         prune !== "all" &&
         unlisted.length > 0 && { unlisted: unlisted.map(({ name }) => name) }),
     },
-    notes:
-      applied.pending.length > 0
-        ? [...applied.pending, "The change is saved, and the gateway keeps trying."]
-        : [],
+    notes: pendingNotes(applied),
   };
 }
 

@@ -9,7 +9,7 @@ import {
 } from "@patchbay/srt-control";
 import { folded } from "../define/names.ts";
 import { flatOf } from "../hydra/endpoint.ts";
-import { fieldNamed, SECRET_NAMES, trimmed } from "../hydra/endpoint-input.ts";
+import { ENDPOINT_DEFAULTS, fieldNamed, SECRET_NAMES, trimmed } from "../hydra/endpoint-input.ts";
 import { byOptionPath } from "../hydra/endpoint-options.ts";
 import { applyPatch } from "../hydra/endpoint-patch.ts";
 import type { EndpointPatch } from "../hydra/endpoint-schema.ts";
@@ -23,11 +23,6 @@ export interface Editing {
   routeName: string;
 }
 
-const AS_IF_UNSET: Record<string, unknown> = {
-  ...{ keep_listening: true, auto_reconnect: true, authentication: false, pbkeylen: 0 },
-  ...{ limit_access: false, allowed_list: [], denied_list: [] },
-};
-
 /** An endpoint's fields under their usual names, without those that say what happens anyway. */
 export function meaningOf({ annotations, ...settings }: EndpointSettings): Record<string, unknown> {
   const {
@@ -37,7 +32,9 @@ export function meaningOf({ annotations, ...settings }: EndpointSettings): Recor
   } = flatOf({ ...settings, annotations: { inert: annotations?.inert } });
   const fields = Object.entries({ ...flat, ...byOptionPath(options) });
   return Object.fromEntries(
-    fields.filter(([name, value]) => value !== undefined && !isDeepStrictEqual(value, AS_IF_UNSET[name])),
+    fields.filter(
+      ([name, value]) => value !== undefined && !isDeepStrictEqual(value, ENDPOINT_DEFAULTS[name]),
+    ),
   );
 }
 

@@ -18,7 +18,7 @@ import { trimmed, valueMistakes } from "../hydra/endpoint-input.ts";
 import { ENDPOINT_INPUTS, type EndpointPatch, type Flat } from "../hydra/endpoint-schema.ts";
 import { mistakeOf } from "../hydra/envelope.ts";
 import { CLEAR, withoutNulls } from "../hydra/patch.ts";
-import { tidyNewRoute, unusedSource } from "../hydra/route.ts";
+import { tidyNewRoute, unusedSource } from "../hydra/route-input.ts";
 import { RouteFields } from "../hydra/route-schema.ts";
 import { typeOf } from "../hydra/synonyms.ts";
 import { readWishes, type Wishes, withPort } from "./generated.ts";

@@ -10,7 +10,7 @@ import {
 import { groupBy } from "@patchbay/srt-control/placement";
 import type { RawRecord } from "../define/raw-input.ts";
 import { flatOf, hasLists } from "../hydra/endpoint.ts";
-import { SECRET_NAMES } from "../hydra/endpoint-input.ts";
+import { ENDPOINT_DEFAULTS, SECRET_NAMES } from "../hydra/endpoint-input.ts";
 import { ENDPOINT_INPUTS } from "../hydra/endpoint-schema.ts";
 import { referenceTo } from "../hydra/references.ts";
 import { FLAT_DEFAULTS, flatRoute } from "../hydra/route.ts";
@@ -19,15 +19,6 @@ import { type Named, nameSecrets } from "./reference-names.ts";
 
 const collator = new Intl.Collator("en", { numeric: true });
 const inOrder = (a: string, b: string) => collator.compare(a, b) || Number(a > b) - Number(a < b);
-
-const ENDPOINT_DEFAULTS = {
-  authentication: false,
-  auto_reconnect: true,
-  keep_listening: true,
-  pbkeylen: 0,
-  allowed_list: [],
-  denied_list: [],
-};
 
 /** The fields that differ from their defaults, in the order of `names`. */
 function stated(record: RawRecord, names: string[], defaults: RawRecord): RawRecord {

@@ -1,5 +1,5 @@
 import type { Scalar } from "yaml";
-import { SECRET_NAMES } from "../hydra/endpoint-input.ts";
+import { SECRET_HOLDERS } from "../hydra/endpoint-input.ts";
 
 /** The part of a JSON Schema that says how to read a value. */
 export interface Shape {
@@ -12,7 +12,7 @@ export interface Shape {
 /** A nullable field's own shape, or that of its first choice. */
 export const plainShape = (shape: Shape = {}): Shape => (shape.anyOf ? plainShape(shape.anyOf[0]) : shape);
 
-export const holdsSecret = (field: string): boolean => [...SECRET_NAMES, "url"].includes(field);
+export const holdsSecret = (field: string): boolean => SECRET_HOLDERS.includes(field);
 
 /** The value that some text means in a field of this shape. What does not fit is left for the schema to refuse. */
 export function scalarValue({ value, type: style }: Scalar, { type }: Shape): unknown {

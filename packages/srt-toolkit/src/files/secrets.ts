@@ -2,7 +2,7 @@ import type { Direction, LinkFields, Mistake, Route } from "@patchbay/srt-contro
 import { groupBy } from "@patchbay/srt-control/placement";
 import { folded } from "../define/names.ts";
 import type { RawRecord } from "../define/raw-input.ts";
-import { SECRET_NAMES } from "../hydra/endpoint-input.ts";
+import { SECRET_HOLDERS } from "../hydra/endpoint-input.ts";
 import { EXPORTED_PREFIX, referencesIn, referenceTo, replaceReferences } from "../hydra/references.ts";
 import { secretsOf } from "./export.ts";
 import type { Named } from "./reference-names.ts";
@@ -39,7 +39,7 @@ function substitute(route: RawRecord, index: number, variables: Variables): Use[
   const uses: Use[] = [];
   for (const { record, direction, path } of endpointsIn(route, index)) {
     liftOutOfUrl(record);
-    for (const field of [...SECRET_NAMES, "url"]) {
+    for (const field of SECRET_HOLDERS) {
       const text = record[field];
       if (typeof text !== "string" || (field === "url" && !/^\s*rtmp/i.test(text))) continue;
       record[field] = replaceReferences(text, (name) => {

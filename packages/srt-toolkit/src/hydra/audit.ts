@@ -11,7 +11,7 @@ import {
 import type { AuditActor, AuditEntry } from "@patchbay/srt-history";
 import { flatAlias } from "./alias.ts";
 import { flatOf } from "./endpoint.ts";
-import { SECRET_NAMES } from "./endpoint-input.ts";
+import { SECRET_HOLDERS } from "./endpoint-input.ts";
 import { changedFields } from "./patch.ts";
 import { FLAT_DEFAULTS, flatRoute } from "./route.ts";
 
@@ -22,9 +22,11 @@ export function auditedAs({ id, name, scopes, kind }: Actor & { kind?: string })
 }
 
 export function withoutSecrets(fields: object): object {
-  const isSecret = (name: string) => [...SECRET_NAMES, "url"].includes(name);
   return Object.fromEntries(
-    Object.entries(fields).map(([name, value]) => [name, value && isSecret(name) ? REDACTED : value]),
+    Object.entries(fields).map(([name, value]) => [
+      name,
+      value && SECRET_HOLDERS.includes(name) ? REDACTED : value,
+    ]),
   );
 }
 

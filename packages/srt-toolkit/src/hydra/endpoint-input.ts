@@ -25,6 +25,8 @@ const namesWhere = (has: (field: LinkField) => unknown) =>
   LINK_FIELDS.filter(has).flatMap((field) => FIELD_NAMES[field]) as Exclude<FlatField, "options">[];
 
 export const SECRET_NAMES = namesWhere((field) => describeField(field)?.secret);
+/** A URL may hold any of them. */
+export const SECRET_HOLDERS: string[] = [...SECRET_NAMES, "url"];
 export const ADDRESS_NAMES: string[] = namesWhere(isAddressField);
 
 /** What the kinds say of the field that has this name in a record. */
@@ -95,3 +97,14 @@ export function valueMistakes(direction: Direction, raw: RawRecord): Mistake[] {
     attempt(() => linkFromUrl(url, { direction, mode: mode ? String(mode) : undefined }));
   return link instanceof InvalidError ? [...mistakes, ...link.mistakes] : mistakes;
 }
+
+/** What happens anyway, where an endpoint does not say. */
+export const ENDPOINT_DEFAULTS: Record<string, unknown> = {
+  authentication: false,
+  auto_reconnect: true,
+  keep_listening: true,
+  pbkeylen: 0,
+  limit_access: false,
+  allowed_list: [],
+  denied_list: [],
+};

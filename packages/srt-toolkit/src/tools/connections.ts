@@ -13,7 +13,7 @@ import { duration } from "@patchbay/wording";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, optional } from "../define/fields.ts";
 import { asIs, PAGING, pageOf } from "../define/paging.ts";
-import { pendingNotes } from "./routes.ts";
+import { pendingNotes } from "../define/pending.ts";
 
 const MOST_LISTED = 20;
 

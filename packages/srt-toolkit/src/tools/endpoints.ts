@@ -12,6 +12,7 @@ import { type TSchema, Type } from "@sinclair/typebox";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, record, undescribed } from "../define/fields.ts";
 import { asIs, PAGING, pageOf } from "../define/paging.ts";
+import { pendingNotes } from "../define/pending.ts";
 import { endpointRecord, endpointRecords, flatOf } from "../hydra/endpoint.ts";
 import { tidyEndpoint, valueMistakes } from "../hydra/endpoint-input.ts";
 import { applyPatch } from "../hydra/endpoint-patch.ts";
@@ -19,7 +20,7 @@ import { ENDPOINT_INPUTS, type EndpointPatch, LOCK_VERSION } from "../hydra/endp
 import { prepareRecord } from "../hydra/envelope.ts";
 import { CLEAR } from "../hydra/patch.ts";
 import { onCurrentLists, SEEN } from "../hydra/seen-lists.ts";
-import { pendingNotes, viewAfter } from "./routes.ts";
+import { viewAfter } from "./routes.ts";
 
 const WORDS = {
   source: {

@@ -9,10 +9,10 @@ import {
 import type { Tool } from "@patchbay/tool-registry";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, Label, nullable, record, undescribed } from "../define/fields.ts";
+import { pendingNotes } from "../define/pending.ts";
 import { blanksAsNull, tidyArgument, without } from "../define/raw-input.ts";
 import { AliasInput, aliasRecord, aliasSettings, applyAliasPatch } from "../hydra/alias.ts";
 import { CLEAR } from "../hydra/patch.ts";
-import { pendingNotes } from "./routes.ts";
 
 const toolset = "interfaces";
 const AliasUpdate = undescribed(

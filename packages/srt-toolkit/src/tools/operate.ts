@@ -2,7 +2,8 @@ import { type Applied, type Control, ControlError, commands, scheduleStatus } fr
 import type { Tool } from "@patchbay/tool-registry";
 import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id } from "../define/fields.ts";
-import { pendingNotes, routeResult, viewAfter } from "./routes.ts";
+import { pendingNotes } from "../define/pending.ts";
+import { routeResult, viewAfter } from "./routes.ts";
 
 /** Whoever starts or stops a route by hand should know when its schedule takes over again. */
 function scheduleNotes(control: Control, applied: Applied): string[] {

@@ -12,18 +12,18 @@ import { defineSrtTool, requestOf } from "../define/define-srt-tool.ts";
 import { Id, Label, oneOf, optional } from "../define/fields.ts";
 import { folded, hasTag } from "../define/names.ts";
 import { PAGING, pageOf } from "../define/paging.ts";
+import { pendingNotes } from "../define/pending.ts";
 import { prepareRecord } from "../hydra/envelope.ts";
 import { CLEAR } from "../hydra/patch.ts";
+import { flatRoute, routeRecord } from "../hydra/route.ts";
 import {
-  applyRoutePatch,
-  flatRoute,
   newRouteMistakes,
   readNewRoute,
-  routeRecord,
   tidyNewRoute,
   tidyRoute,
   unusedSource,
-} from "../hydra/route.ts";
+} from "../hydra/route-input.ts";
+import { applyRoutePatch } from "../hydra/route-patch.ts";
 import { NewRouteInput, RouteUpdate } from "../hydra/route-schema.ts";
 import { onCurrentLists, SEEN } from "../hydra/seen-lists.ts";
 
@@ -35,9 +35,6 @@ const STATUSES = ["stopped", "starting", "processing", "reconnecting", "restarti
 /** The route as a change left it, whatever has happened to it since. */
 export const viewAfter = (control: Control, { after, routeId = "", actor }: Applied): RouteView =>
   control.viewOf(found(after.routes.get(routeId)), actor);
-
-export const pendingNotes = ({ pending }: Applied): string[] =>
-  pending.length > 0 ? [...pending, "The change is saved, and the gateway keeps trying."] : [];
 
 function thinningNotes(records: ReturnType<typeof routeRecord>[]): string[] {
   const isThinned = records.some((record) => record.destinations_total);

@@ -1,7 +1,7 @@
 import type { History } from "@patchbay/srt-history";
 import { Type } from "@sinclair/typebox";
 import { defineSrtTool } from "../../define/define-srt-tool.ts";
-import { Id } from "../../define/fields.ts";
+import { Id, oneOf } from "../../define/fields.ts";
 import { RANGE_INPUT } from "../history/inputs.ts";
 
 export const reportTools = (history: History) => [
@@ -14,21 +14,10 @@ export const reportTools = (history: History) => [
     input: {
       route_id: Type.Optional(Type.String({ description: "All routes when left out" })),
       ...RANGE_INPUT,
-      type: Type.Optional(
-        Type.Union(
-          [
-            Type.Literal("outage"),
-            Type.Literal("fault"),
-            Type.Literal("switch"),
-            Type.Literal("change"),
-            Type.Literal("gateway"),
-            Type.Literal("availability"),
-          ],
-          {
-            description: "List only these entries",
-          },
-        ),
-      ),
+      type: Type.Optional({
+        ...oneOf("outage", "fault", "switch", "change", "gateway", "availability"),
+        description: "List only these entries",
+      }),
       limit: Type.Optional(
         Type.Integer({ description: "Keeps the newest entries: default 200, at most 1000" }),
       ),
