@@ -7,7 +7,7 @@ import { connectHttp } from "../test/clients.ts";
 import { bearer, INITIALIZE, post } from "../test/wire.ts";
 
 const CLI = fileURLToPath(new URL("cli.ts", import.meta.url));
-const GUIDE = new URL("../../../docs/servers/building-a-server.md", import.meta.url);
+const guide = (name) => new URL(`../../../docs/servers/${name}`, import.meta.url);
 
 const run = (args, env = {}) =>
   startProgram(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } });
@@ -33,7 +33,7 @@ test("with no flags it takes 127.0.0.1:8808", async () => {
 });
 
 test("local: a module's tools need no key, and SIGTERM stops it", async () => {
-  const { url, process: child, exited } = await start([exampleFile(GUIDE, "Asking the user")]);
+  const { url, process: child, exited } = await start([exampleFile(guide("asking-the-user.md"))]);
   const answer = () => ({ action: "accept", content: { confirm: true } });
   const { call } = await connectHttp(url, "2025", { answer });
   expect((await call("delete_note", { title: "plan" })).content[0].text).toBe("Deleted.");
@@ -71,7 +71,7 @@ test("remote, on a trusted network, with the health tool", async () => {
 test("the other flags, and a module's resources and prompts", async () => {
   const tools = `new ToolRegistry(["kept", "withheld"].map((name) =>
     ({ name, description: "", scopes: ["read"], capabilities: { network: true }, handler() {} })))`;
-  const code = codeBlock(GUIDE, "ts", "Resources and prompts").replace("default []", `default ${tools}`);
+  const code = codeBlock(guide("resources-and-prompts.md"), "ts").replace("default []", `default ${tools}`);
   const module = moduleFile(`import { ToolRegistry } from "@patchbay/tool-registry";\n${code}`);
   const flags = "--name notes --no-sessions --scopes read --allowlist kept";
   const { url } = await start([module, ...flags.split(" "), "--allowed-origins", "https://app.example"]);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   exampleFile,
@@ -12,25 +12,26 @@ import { connectHttp, ERAS } from "./clients.ts";
 import { INITIALIZE, post } from "./wire.ts";
 
 const page = (path) => new URL(`../../../${path}`, import.meta.url);
-const GUIDE = page("docs/servers/building-a-server.md");
-const PRODUCTION = page("docs/servers/production.md");
-const CLIENTS = page("docs/gateway/connecting-clients.md");
+const guide = (name) => page(`docs/servers/${name}`);
+const GUIDES = readdirSync(guide("")).map(guide);
+const PRODUCTION = guide("production.md");
 const READMES = ["display", "write-policy", "tool-registry", "tool-registry-mcp", "oauth"].map((name) =>
   page(`packages/${name}/README.md`),
 );
 
 test.each([
-  ["Results and errors", GUIDE],
-  ["Middleware", GUIDE],
-  ["Many tools", GUIDE],
-  ["In your own app", GUIDE],
-  ["From your own server", CLIENTS],
-])("the example under %s prints what it says", (heading, markdown) => expectExampleOutput(markdown, heading));
+  ["Writing tools", "writing-tools.md"],
+  ["Errors", "writing-tools.md"],
+  ["Scopes and middleware", "scopes-and-middleware.md"],
+  ["Many tools", "scopes-and-middleware.md"],
+  ["In your own app", "over-http.md"],
+  ["An HTTP server", "connecting-clients.md"],
+])("the example under %s prints what it says", (heading, name) => expectExampleOutput(guide(name), heading));
 
 test.each(["In Express", "In Fastify"])("the recipe %s serves both eras, behind its key", async (heading) => {
   const port = await freeTcpPort();
   const env = { ...process.env, PORT: `${port}`, MCP_API_KEY: "key" };
-  const server = startProgram(process.execPath, [exampleFile(GUIDE, heading)], { env });
+  const server = startProgram(process.execPath, [exampleFile(guide("over-http.md"), heading)], { env });
   await expect.poll(() => server.stdout() + server.stderr()).toContain("Listening.");
   const url = `http://127.0.0.1:${port}/mcp`;
   for (const era of ERAS)
@@ -136,7 +137,7 @@ await new Orchestrator(ports).invoke("open", { port: true });
 
 test("every example type-checks, and misuse does not", async () => {
   const folder = dirname(moduleFile(MISUSE));
-  const blocks = [GUIDE, PRODUCTION, CLIENTS, ...READMES].flatMap((markdown) => [
+  const blocks = [...GUIDES, ...READMES].flatMap((markdown) => [
     ...readFileSync(markdown, "utf8").matchAll(/^```ts\n(.*?)^```$/gms),
   ]);
   for (const [index, [, code]] of blocks.entries()) writeFileSync(join(folder, `${index}.mts`), code);

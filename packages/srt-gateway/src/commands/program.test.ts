@@ -3,10 +3,9 @@ import { expect, test } from "vitest";
 import { createInstruments } from "../metrics/instruments.ts";
 import { createProgram } from "./program.ts";
 
-const MANUAL = readFileSync(
-  new URL("../../../../docs/gateway/running-the-gateway.md", import.meta.url),
-  "utf8",
-);
+const MANUAL = ["running-the-gateway", "connecting-clients", "people", "config-in-git", "metrics"]
+  .map((page) => readFileSync(new URL(`../../../../docs/gateway/${page}.md`, import.meta.url), "utf8"))
+  .join("\n");
 
 const program = await createProgram();
 
