@@ -1,8 +1,14 @@
-/** What a signed link lets its holder do, until `expiresAt`. */
+/** What a signed link lets its holder do, until `expiresAt`. `maker` is the id of the caller whom it was made for. */
 export type Grant = { routeId: string; expiresAt: number } & (
   | { kind: "play"; destinationId: string; generation: number }
-  | { kind: "preview" }
-  | { kind: "download"; destinationId: string; name: string; node?: string | undefined }
+  | { kind: "preview"; maker?: string | undefined }
+  | {
+      kind: "download";
+      destinationId: string;
+      name: string;
+      node?: string | undefined;
+      maker?: string | undefined;
+    }
 );
 
 export type GrantOf<Kind extends Grant["kind"]> = Extract<Grant, { kind: Kind }>;
@@ -26,16 +32,17 @@ export function writeGrant(grant: Grant): string {
   const parts: (string | undefined)[] = [grant.kind, grant.routeId, Math.round(grant.expiresAt).toString(36)];
   if (grant.kind === "play") parts.push(grant.destinationId, String(grant.generation));
   if (grant.kind === "download") parts.push(grant.destinationId, grant.name, grant.node);
+  if (grant.kind !== "play" && grant.maker) parts.push(...grant.maker.split(":"));
   return parts.map((part) => pack(part)).join(".");
 }
 
 /** Only for text whose signature has been checked. */
 export function readGrant(text: string): Grant {
-  const [kind, routeId = "", expiry = "", destinationId = "", detail = "", node] = text
-    .split(".")
-    .map(unpack);
+  const [kind, routeId = "", expiry = "", ...rest] = text.split(".").map(unpack);
+  const [destinationId = "", detail = "", node, ...maker] = rest;
   const shared = { routeId, expiresAt: Number.parseInt(expiry, 36) };
   if (kind === "play") return { kind, ...shared, destinationId, generation: Number(detail) };
-  if (kind === "download") return { kind, ...shared, destinationId, name: detail, node: node || undefined };
-  return { kind: "preview", ...shared };
+  if (kind === "download")
+    return { kind, ...shared, destinationId, name: detail, node: node || undefined, maker: maker.join(":") };
+  return { kind: "preview", ...shared, maker: rest.join(":") };
 }

@@ -74,9 +74,10 @@ export function startPlayback({ engine, links, plan }: { engine: Engine; links: 
       };
     },
     /** The path of a link to what a route sends. Nothing is packaged until it is used. */
-    async previewPath(routeId: string): Promise<string> {
+    async previewPath(routeId: string, maker?: string): Promise<string> {
       const sign = await links.signer();
-      return sign({ kind: "preview", routeId, expiresAt: Date.now() + PREVIEW_LINK_MS }, PLAYLIST).path;
+      return sign({ kind: "preview", routeId, maker, expiresAt: Date.now() + PREVIEW_LINK_MS }, PLAYLIST)
+        .path;
     },
     stop: () => previews.stop(),
   };

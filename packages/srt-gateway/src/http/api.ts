@@ -48,7 +48,9 @@ export function apiRoutes(parts: ApiParts): Hono<SignedIn> {
   app.post("/routes/:id/preview", async (c) => {
     const [view] = await toolkit.control.views(c.var.caller, c.req.param("id"));
     if (!view) return c.json({ error: "Not found" }, 404);
-    return c.json({ data: { path: await toolkit.control.playback.previewPath(view.route.id) } });
+    return c.json({
+      data: { path: await toolkit.control.playback.previewPath(view.route.id, c.var.caller.id) },
+    });
   });
   app.post("/tools/:name{create_route|update_route}", uniqueName(toolkit));
   app.route("/tools", toolRoutes(toolkit.registry, questions));

@@ -9,6 +9,7 @@ import { verifyToken } from "../token-access.ts";
 import { type ApiParts, apiRoutes } from "./api.ts";
 import { consoleRoutes, notFound } from "./console.ts";
 import { downloadRoutes } from "./downloads.ts";
+import { whileMakersMay } from "./link-makers.ts";
 import { playbackRoutes } from "./playback.ts";
 
 interface AppParts extends ApiParts {
@@ -34,8 +35,9 @@ export function createApp(parts: AppParts): Hono<BearerEnv> {
     return c.json(body, httpStatus);
   });
   // A signed link is its own credential, and may be embedded in another site.
-  app.route("/play", playbackRoutes(parts.toolkit.control));
-  app.route("/recordings", downloadRoutes(parts.toolkit.control));
+  const linked = whileMakersMay(parts);
+  app.route("/play", playbackRoutes(linked));
+  app.route("/recordings", downloadRoutes(linked));
   app.use(hostGuard({ host, allowedHosts }));
   if (parts.signIn) app.route("/", parts.signIn);
   else app.use(noOAuth());

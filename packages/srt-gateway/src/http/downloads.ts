@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
-import type { SrtToolkit } from "@patchbay/srt-toolkit";
 import { Hono } from "hono";
+import type { LinkParts } from "./link-makers.ts";
 
 /** The one range that a header asks for. Any other header is ignored, as RFC 9110 allows. */
 function rangeOf(header: string | undefined, bytes: number) {
@@ -12,13 +12,13 @@ function rangeOf(header: string | undefined, bytes: number) {
 }
 
 /** What a download link leads to, under `/recordings`. The token names the file; the last part only names the copy. */
-export function downloadRoutes({ links, recordings }: SrtToolkit["control"]) {
+export function downloadRoutes({ links, recordings }: LinkParts) {
   return new Hono().get("/:token/:name", async (c) => {
     c.header("Cache-Control", "no-store");
     const grant = await links.read(c.req.param("token"));
     if (grant?.kind !== "download")
       return c.json(
-        { error: "This link has expired, or is not whole. list_recordings gives a new one." },
+        { error: "This link has expired, was revoked, or is not whole. list_recordings gives a new one." },
         403,
       );
     const file = await recordings.open(grant);

@@ -1,13 +1,13 @@
-import type { SrtToolkit } from "@patchbay/srt-toolkit";
 import { Hono } from "hono";
 import { consolePage, strictHeaders } from "./console.ts";
+import type { LinkParts } from "./link-makers.ts";
 
 const PLAYLIST = "index.m3u8";
 const SEGMENT = /^\d{1,16}\.ts$/;
 const REFUSED = { error: "This link has expired or has been revoked. Ask for a new one." };
 
 /** What a playback link leads to, under `/play`. The token is the only credential. */
-export function playbackRoutes({ links, playback }: SrtToolkit["control"]) {
+export function playbackRoutes({ links, playback }: LinkParts) {
   const app = new Hono();
 
   app.use((c, next) => {

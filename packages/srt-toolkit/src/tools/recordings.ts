@@ -56,7 +56,15 @@ export function recordingsTool(control: Control): Tool {
         const route = routes.get(routeId);
         const destination = route?.endpoints.find(({ id }) => id === destinationId);
         const keepMs = destination?.link.type === "file" && retentionOf(destination.link).keepMs;
-        const grant = { kind: "download", routeId, destinationId, name, node, expiresAt } as const;
+        const grant = {
+          kind: "download",
+          routeId,
+          destinationId,
+          name,
+          node,
+          expiresAt,
+          maker: caller?.id,
+        } as const;
         return {
           route_id: routeId,
           route: route?.name ?? null,
