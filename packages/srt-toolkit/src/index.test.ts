@@ -9,6 +9,7 @@ test("exports", () => {
       "DEFAULT_TOOLSETS",
       "INSTRUCTIONS",
       "MEASUREMENTS",
+      "auditedAs",
       "clearProtection",
       "createSqlMetricsStore",
       "listBinds",
