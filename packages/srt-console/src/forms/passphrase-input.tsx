@@ -1,4 +1,5 @@
-import { Checkbox, PasswordInput, Stack } from "@mantine/core";
+import { Checkbox, Stack } from "@mantine/core";
+import { PasswordField } from "../ui/password-field.tsx";
 import { REDACTED } from "./endpoint-draft.ts";
 
 interface Props {
@@ -16,12 +17,10 @@ export function PassphraseInput({ isStored, value, onChange, description, ...pro
   const isRemoved = value === "" && untouched !== "";
   return (
     <Stack gap={6}>
-      <PasswordInput
+      <PasswordField
         {...props}
         description={isStored ? undefined : description}
         placeholder={value === REDACTED ? "Set. Type to replace it." : undefined}
-        autoComplete="new-password"
-        aria-invalid={Boolean(props.error)}
         disabled={isRemoved}
         value={value === untouched ? "" : value}
         onChange={({ target }) => onChange(target.value || untouched)}

@@ -1,7 +1,5 @@
 import { Checkbox, NativeSelect, TagsInput, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { UNPAGED } from "../api/routes.ts";
-import { read } from "../api/tools.ts";
+import { useTagNames } from "../api/use-tag-names.ts";
 import { Section } from "../ui/section.tsx";
 import classes from "./fields.module.css";
 import { NodeField } from "./node-field.tsx";
@@ -12,10 +10,7 @@ const MODES = Object.entries(FAILOVER_MODES).map(([value, label]) => ({ value, l
 export function GeneralFields(props: RouteFieldProps) {
   const { draft, onChange, errors } = props;
   const { text, check } = binders(props);
-  const known = useQuery({
-    queryKey: ["tags"],
-    queryFn: () => read<{ name: string }[]>("list_tags", UNPAGED),
-  });
+  const known = useTagNames();
   return (
     <Section title="General">
       <div className={classes.grid}>
@@ -24,7 +19,7 @@ export function GeneralFields(props: RouteFieldProps) {
           className={classes.wide}
           label="Tags"
           description="Enter or a comma ends a tag."
-          data={known.data?.map(({ name }) => name)}
+          data={known}
           value={draft.tags}
           onChange={(tags) => onChange({ ...draft, tags })}
           error={errors.tags}

@@ -1,9 +1,7 @@
 import { Radio, Stack, TagsInput } from "@mantine/core";
 import { capitalised } from "@patchbay/wording";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { UNPAGED } from "../api/routes.ts";
-import { read } from "../api/tools.ts";
+import { useTagNames } from "../api/use-tag-names.ts";
 import { type Rights, useMe } from "../me.ts";
 
 const ROLE_MEANINGS: Record<string, string> = {
@@ -24,10 +22,7 @@ interface Props {
 /** A role and a limit to tags, out of those that the login may give. */
 export function RightsFields({ roleLabel, value, onChange, errors, readOnly }: Props) {
   const me = useMe();
-  const known = useQuery({
-    queryKey: ["tags"],
-    queryFn: () => read<{ name: string }[]>("list_tags", UNPAGED),
-  });
+  const known = useTagNames();
   // They outlast a look at "All routes".
   const [typed, setTyped] = useState(value.tags ?? []);
   return (
@@ -63,7 +58,7 @@ export function RightsFields({ roleLabel, value, onChange, errors, readOnly }: P
         <TagsInput
           label="Tags"
           description="A route needs one of these. No other can be seen or used."
-          data={me.tags ?? known.data?.map(({ name }) => name)}
+          data={me.tags ?? known}
           value={value.tags}
           onChange={(tags) => {
             setTyped(tags);
