@@ -3,8 +3,6 @@ import { scopesFor } from "@patchbay/srt-toolkit";
 import type { TokenStore, VerifiedToken } from "@patchbay/tokens";
 import { roleIn } from "./people/rights.ts";
 
-export { tokenAudit } from "./people/audit.ts";
-
 /** A token stores its level, not the scopes that the level grants, so it follows later versions' rules. */
 function withScopes(verified: VerifiedToken | undefined): Verified | undefined {
   if (!verified) return undefined;

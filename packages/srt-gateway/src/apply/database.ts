@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type DataPaths, prepareDataFolder } from "../storage/data-folder.ts";
 import type { Location } from "../storage/location.ts";
+import { isClaimed } from "../storage/lock.ts";
 import { type Storage, withStorage } from "../storage/storage.ts";
-import { isRunningOn } from "./deliver.ts";
 
 /** Opens the database. A new machine gets one, but not from a dry run, which is tried on an empty stand-in. */
 export async function withDatabase<Result>(
@@ -14,7 +14,7 @@ export async function withDatabase<Result>(
 ): Promise<Result> {
   const open = (where: Location) => withStorage(where, (storage) => use(storage, where));
   if (typeof location !== "string" || existsSync(location)) return open(location);
-  if (existsSync(`${location}.lock`) && isRunningOn(location))
+  if (isClaimed(location))
     throw new Error(
       `The gateway in ${paths.folder} uses PostgreSQL. Set DATABASE_URL as it is set for serve.`,
     );

@@ -3,7 +3,7 @@ import { type NetworkOptions, storedTools } from "@patchbay/srt-toolkit/files";
 import { createSecret } from "@patchbay/tokens";
 import type { ToolOutcome } from "@patchbay/tool-registry";
 import type { Location } from "../storage/location.ts";
-import { tryLock } from "../storage/lock.ts";
+import { isClaimed } from "../storage/lock.ts";
 import type { Storage } from "../storage/storage.ts";
 import { answerCall, type Call } from "./call.ts";
 import { callOverSocket } from "./socket.ts";
@@ -19,15 +19,9 @@ export interface Target {
   network: NetworkOptions;
 }
 
-export function isRunningOn(database: string): boolean {
-  const unlock = tryLock(database);
-  unlock?.();
-  return !unlock;
-}
-
 /** Undefined while no gateway runs, and null where one runs and does not answer. */
 async function callGateway({ location, storage }: Target, call: Call) {
-  if (typeof location === "string") return isRunningOn(location) ? callOverSocket(location, call) : undefined;
+  if (typeof location === "string") return isClaimed(location) ? callOverSocket(location, call) : undefined;
   const { invokeOnANode } = await import("@patchbay/srt-cluster");
   return invokeOnANode(storage.db, await storage.secret("cluster", createSecret), {
     ...call,

@@ -65,3 +65,5 @@ export async function joinAsNode(options: GatewayOptions, { storage, port, condi
     },
   };
 }
+
+export type Member = ReturnType<Awaited<ReturnType<typeof joinAsNode>>["start"]>;

@@ -1,9 +1,8 @@
 import { hostname } from "node:os";
-import { getRequestListener } from "@hono/node-server";
 import { assertSafeBind } from "@patchbay/http-guard";
 import type { Engine } from "@patchbay/srt-engine";
 import { type SrtToolkit, startSrtToolkit } from "@patchbay/srt-toolkit";
-import { createSecret, type TokenStore } from "@patchbay/tokens";
+import type { TokenStore } from "@patchbay/tokens";
 import { startAlerts } from "../alerts/alerts.ts";
 import { createWebhook, createWebhookSecret } from "../alerts/webhook.ts";
 import type { OnStop } from "../closers.ts";
@@ -12,14 +11,9 @@ import { type Condition, ENGINE_DOWN } from "../conditions/condition.ts";
 import { PostgresWatch } from "../conditions/postgres-watch.ts";
 import { StorageWatch } from "../conditions/storage-watch.ts";
 import type { GatewayOptions } from "../gateway-options.ts";
-import { createApp } from "../http/app.ts";
 import { listen } from "../http/listen.ts";
-import { createGatewayMcp } from "../http/mcp.ts";
 import { clientUrl, DEFAULT_HOST, DEFAULT_PORT } from "../http/urls.ts";
 import { createDoor } from "../login/door.ts";
-import { createLogins } from "../login/logins.ts";
-import { startMetrics } from "../metrics/metrics.ts";
-import { createPeople } from "../people/people.ts";
 import { Refusals } from "../people/refusals.ts";
 import { noteWithheld, notingRefusedCalls } from "../people/refused-calls.ts";
 import { publicUrlOf } from "../sign-in/public-url.ts";
@@ -31,6 +25,7 @@ import { openStorage, type Storage } from "../storage/storage.ts";
 import type { Start } from "../supervisor/messages.ts";
 import { LogForwarder } from "../victoria/log-forwarder.ts";
 import { createVictoriaStore } from "../victoria/victoria-store.ts";
+import { serveHttp } from "./serve-http.ts";
 
 export interface ControlPlane {
   /** Where clients reach it, with no path. */
@@ -75,14 +70,7 @@ export async function startControlPlane(
   { engine, adopt, predecessor, handsOver, takePort = listen, standing = [], leaseHolder }: Surroundings,
   onStop: OnStop,
 ): Promise<ControlPlane> {
-  const {
-    logger,
-    host = DEFAULT_HOST,
-    allowedHosts = [],
-    username = "admin",
-    mediaBind,
-    publicHost,
-  } = options;
+  const { logger, host = DEFAULT_HOST, allowedHosts = [], mediaBind, publicHost } = options;
   assertSafeBind({ host, hasAuth: true, allowedHosts });
   const door = createDoor(options.trustedProxies);
   const metricsStore = options.victoriaMetricsUrl
@@ -103,7 +91,7 @@ export async function startControlPlane(
     ...standing,
   ];
   const storage = await openStorage(location, { logger, onFailure: watch.noteFailure });
-  const { db, tokens, users } = storage;
+  const { db, tokens } = storage;
   onStop(storage.close);
   if (!databasePath) onStop(mirrorRevocations(db, paths.database, logger));
   const webhook = await webhookOf(options, paths, storage);
@@ -158,47 +146,10 @@ export async function startControlPlane(
   }
   const announce = announcer({ notice, alerts });
   onStop(await watch.start({ db, history, onChange: member?.announcing(announce) ?? announce }));
-  const metrics = startMetrics(member?.forMetrics ?? toolkit);
-  onStop(metrics.stop);
-  const mcp = createGatewayMcp(toolkit, logger, member?.questions);
-  // Requests end first, before the parts that they use.
-  onStop(() => Promise.all([listener.close(), mcp.close()]));
-
-  // Generated last, so that the start which may show it is one that succeeds.
-  const password = options.password
-    ? { secret: options.password, isNew: false }
-    : await secretInFile(db, paths.password, createSecret);
-  const people = createPeople(users, { user: username, password: password.secret });
-  const logins = createLogins(db, people);
-  await logins.endOutdated().catch((err) => logger.warn({ err }, "Could not check for outdated logins"));
-  const signInParts = { storage, toolkit, mcp, people, door, logger };
-  const signIn =
-    publicUrl && (await import("../sign-in/sign-in.ts")).startSignIn({ ...signInParts, publicUrl });
-  onStop(() => signIn?.stop());
-  const app = createApp({
-    db,
-    host,
-    allowedHosts,
-    people,
-    users,
-    logins,
-    door,
-    refusals,
-    tokens,
-    toolkit,
-    mcp,
-    metrics,
-    conditions,
-    logger,
-    questions: member?.questions,
-    signIn: signIn?.routes,
-  });
-  listener.serve(getRequestListener(member?.inFrontOf(app.fetch) ?? app.fetch), (err) =>
-    logger.error({ err }, "Could not accept a connection"),
-  );
+  const parts = { storage, toolkit, refusals, door, conditions, listener, member, publicUrl };
+  const firstAdmin = await serveHttp(options, parts, onStop);
 
   await rememberUrl(paths, url).catch((err) => logger.warn({ err }, "Could not note the gateway's URL"));
-  const newPassword = password.isNew ? password.secret : undefined;
   return {
     url,
     port: listener.port,
@@ -206,8 +157,7 @@ export async function startControlPlane(
     paths,
     databaseName: storage.name,
     node: node && { name: node.name, url: node.url },
-    username,
-    newPassword,
+    ...firstAdmin,
     tokens,
     toolkit,
   };

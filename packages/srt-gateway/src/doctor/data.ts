@@ -1,15 +1,15 @@
-import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
+import { existsSync, statfsSync, statSync } from "node:fs";
 import { hostname } from "node:os";
-import { dirname } from "node:path";
 import { listBinds } from "@patchbay/srt-toolkit";
 import { shellWord } from "@patchbay/wording";
 import { messageOf } from "../errors.ts";
 import type { DataPaths } from "../storage/data-folder.ts";
 import { LOW_SPACE_BYTES } from "../storage/disk.ts";
-import { tryLock } from "../storage/lock.ts";
+import { isClaimed } from "../storage/lock.ts";
 import { assertIntact } from "../storage/sqlite-file.ts";
 import { withStorage } from "../storage/storage.ts";
 import { type Finding, findingsOn } from "./finding.ts";
+import { mayWriteIn, nearestExisting } from "./folders.ts";
 import type { RouteBinds } from "./network.ts";
 
 const MEGABYTE = 1_000_000;
@@ -20,9 +20,7 @@ export function checkDataFolder({ folder }: DataPaths): Finding {
   const { mode } = statSync(nearest);
   if (!statSync(nearest).isDirectory())
     return fail(`${nearest} is not a folder`, "choose another with --data-dir");
-  try {
-    accessSync(nearest, constants.W_OK | constants.X_OK);
-  } catch {
+  if (!mayWriteIn(nearest)) {
     return fail(
       `this user cannot write to ${nearest}`,
       "run as its owner, or choose another folder with --data-dir",
@@ -38,10 +36,6 @@ export function checkDataFolder({ folder }: DataPaths): Finding {
   return ok(`${folder} is private, with ${freeMb} MB free`);
 }
 
-function nearestExisting(path: string): string {
-  return existsSync(path) ? path : nearestExisting(dirname(path));
-}
-
 export interface DatabaseReport {
   findings: Finding[];
   isRunning: boolean;
@@ -54,12 +48,6 @@ export interface DatabaseSettings {
   node?: string;
 }
 
-function isClaimed(database: string): boolean {
-  const unlock = tryLock(database);
-  unlock?.();
-  return !unlock;
-}
-
 export async function checkDatabase(
   { database }: DataPaths,
   settings: DatabaseSettings,
@@ -67,7 +55,7 @@ export async function checkDatabase(
   const { mediaBind, databaseUrl, node = hostname() } = settings;
   if (!databaseUrl) return checkFile(database, mediaBind);
   const { checkPostgres } = await import("./postgres.ts");
-  const isRunning = existsSync(`${database}.lock`) && isClaimed(database);
+  const isRunning = isClaimed(database);
   return { isRunning, ...(await checkPostgres(databaseUrl, { mediaBind, node })) };
 }
 

@@ -1,19 +1,16 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { statSync } from "node:fs";
 import { roomIn } from "@patchbay/recordings";
 import { type Finding, findingsOn } from "./finding.ts";
+import { mayWriteIn, nearestExisting } from "./folders.ts";
 
 const ELSEWHERE = "choose another folder with --recordings-dir";
 
 /** Nothing but a recording needs the folder, so its faults are warnings. */
 export async function checkRecordings(folder: string): Promise<Finding> {
   const { ok, warn } = findingsOn("Recordings");
-  let nearest = folder;
-  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const nearest = nearestExisting(folder);
   if (!statSync(nearest).isDirectory()) return warn(`${nearest} is not a folder`, ELSEWHERE);
-  try {
-    accessSync(nearest, constants.W_OK | constants.X_OK);
-  } catch {
+  if (!mayWriteIn(nearest)) {
     return warn(`this user cannot write to ${nearest}`, `run as its owner, or ${ELSEWHERE}`);
   }
   const { bytes } = await roomIn(nearest);

@@ -1,5 +1,6 @@
 import type { ToolRegistry } from "@patchbay/tool-registry";
-import { callerOf, ROLES, type User } from "./user.ts";
+import { rolesUpTo } from "./rights.ts";
+import { callerOf, type User } from "./user.ts";
 
 /** Their scope admits a caller who is limited to tags, but every call of theirs is refused. */
 const FOR_ALL_ROUTES = /^(drain_node|(create|update|delete)_(tag|interface))$/;
@@ -20,6 +21,6 @@ export function abilitiesOf({ user, wall }: { user: User; wall: boolean }, regis
   };
   return {
     may: [...tools, ...Object.entries(others).flatMap(([name, may]) => (may ? name : []))],
-    may_give: ROLES.slice(0, ROLES.indexOf(user.role) + 1),
+    may_give: rolesUpTo(user.role),
   };
 }

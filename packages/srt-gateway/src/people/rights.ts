@@ -3,6 +3,9 @@ import { FieldError, type Rights, ROLES, type Role } from "./user.ts";
 
 const rank = (role: Role) => ROLES.indexOf(role);
 
+/** A role and those that it includes. */
+export const rolesUpTo = (role: Role) => ROLES.slice(0, rank(role) + 1);
+
 /** The highest role among some scopes. */
 export const roleIn = (scopes: readonly string[]) => ROLES.findLast((role) => scopes.includes(role));
 

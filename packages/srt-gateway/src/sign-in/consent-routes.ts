@@ -5,6 +5,7 @@ import type { Client, Interaction, InteractionResults, Provider } from "oidc-pro
 import { ALLOWANCE_SPENT } from "../login/allowance.ts";
 import type { Door } from "../login/door.ts";
 import type { People } from "../people/people.ts";
+import { rolesUpTo } from "../people/rights.ts";
 import type { User } from "../people/user.ts";
 import { type Asker, askerOf } from "./clients/metadata.ts";
 import { consentPage, passwordPage } from "./pages/consent-pages.ts";
@@ -12,7 +13,7 @@ import { problemPage } from "./pages/problem-page.ts";
 import type { Bridge } from "./provider/bridge.ts";
 import type { Grants } from "./provider/grants.ts";
 import { CONSENT_PATH, RESOURCE } from "./provider/protocol.ts";
-import { highestScope, scopesUpTo } from "./provider/requests.ts";
+import { highestScope } from "./provider/requests.ts";
 
 interface ConsentParts {
   provider: Provider;
@@ -34,9 +35,7 @@ export function consentRoutes({ provider, bridge, grants, people, door, logger }
   const app = new Hono<Env>();
 
   const offeredTo = (c: Context<Env>, user: User) =>
-    scopesUpTo(highestScope(c.var.interaction.params.scope)).filter((it) =>
-      scopesUpTo(user.role).includes(it),
-    );
+    rolesUpTo(highestScope(c.var.interaction.params.scope)).filter((it) => rolesUpTo(user.role).includes(it));
   const askPassword = (c: Context<Env>, more = {}) =>
     passwordPage(c, { asker: c.var.asker, page: pageOf(c), ...more });
   const askConsent = (c: Context<Env>, user: User, more = {}) =>
@@ -102,7 +101,7 @@ export function consentRoutes({ provider, bridge, grants, people, door, logger }
       if (!(error instanceof TokenError)) throw error;
       return askConsent(c, user, { status: 422, error: `No token could be made: ${error.message}.` });
     }
-    grant.addResourceScope(RESOURCE, scopesUpTo(scope).join(" "));
+    grant.addResourceScope(RESOURCE, rolesUpTo(scope).join(" "));
     const result = { login: { accountId: user.id }, consent: { grantId: await grant.save() } };
     return save(c, result, interaction.returnTo);
   });

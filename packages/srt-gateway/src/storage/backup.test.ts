@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeAudit } from "@patchbay/srt-toolkit";
 import { temporaryFolder } from "@patchbay/test-support";
 import { describe, expect, test } from "vitest";
-import { tokenAudit } from "../token-access.ts";
+import { tokenAudit } from "../people/audit.ts";
 import { backUp, restore } from "./backup.ts";
 import { dataPaths } from "./data-folder.ts";
 import { withStorage } from "./storage.ts";

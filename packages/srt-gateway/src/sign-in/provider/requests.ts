@@ -1,4 +1,4 @@
-import { ROLES, type Role } from "../../people/user.ts";
+import { roleIn, rolesUpTo } from "../../people/rights.ts";
 
 const PASSED = [
   "client_id",
@@ -9,12 +9,8 @@ const PASSED = [
   "code_challenge_method",
 ];
 
-/** A scope and those that it includes. */
-export const scopesUpTo = (scope: Role) => ROLES.slice(0, ROLES.indexOf(scope) + 1);
-
 /** The highest of our scopes that a request names. One that names none leaves the whole choice to the person. */
-export const highestScope = (scopes: unknown) =>
-  ROLES.findLast((role) => String(scopes).split(/[ ,]/).includes(role)) ?? "admin";
+export const highestScope = (scopes: unknown) => roleIn(String(scopes).split(/[ ,]/)) ?? "admin";
 
 /**
  * An authorization request as the library is to see it. Clients add parameters and scopes of OpenID Connect out of
@@ -22,7 +18,7 @@ export const highestScope = (scopes: unknown) =>
  */
 export function authorizationQuery(given: URLSearchParams): URLSearchParams {
   const query = new URLSearchParams([...given].filter(([name]) => PASSED.includes(name)));
-  query.set("scope", scopesUpTo(highestScope(given.get("scope"))).join(" "));
+  query.set("scope", rolesUpTo(highestScope(given.get("scope"))).join(" "));
   return query;
 }
 
