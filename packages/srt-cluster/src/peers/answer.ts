@@ -1,6 +1,7 @@
 import type { Calls } from "./calls.ts";
-import { PEER_PATH, RELAYED_URL, SIGNATURE } from "./peers.ts";
-import { digestOf, type Signer } from "./signer.ts";
+import { PEER_PATH, SIGNATURE } from "./peers.ts";
+import { openRequest, sealResponse } from "./relayed.ts";
+import type { Signer } from "./signer.ts";
 
 interface Parts {
   self: string;
@@ -15,18 +16,26 @@ const refusal = () => Response.json({ error: "Only the cluster's nodes may call 
 /** Answers another node. */
 export async function answerPeer(request: Request, { self, signer, calls, serve }: Parts): Promise<Response> {
   const [{ method, signal }, path] = [request, new URL(request.url).pathname];
-  const digest = signer.verify(request.headers.get(SIGNATURE), { to: self, method, path });
-  if (!digest) return refusal();
+  const seals = signer.verify(request.headers.get(SIGNATURE), { to: self, method, path });
+  if (!seals) return refusal();
   const name = path.slice(PEER_PATH.length);
 
-  const text = name === "relay" ? (request.headers.get(RELAYED_URL) ?? "") : await request.text();
-  if (digestOf(text) !== digest) return refusal();
   if (name === "relay") {
-    const headers = new Headers(request.headers);
-    for (const own of [SIGNATURE, RELAYED_URL]) headers.delete(own);
-    headers.set("host", new URL(text).host);
-    return serve(new Request(text, { method, headers, body: request.body, duplex: "half", signal }));
+    const relayed = unlessChanged(() => openRequest(request, seals.request));
+    return relayed ? sealResponse(await serve(relayed), seals.response) : refusal();
   }
+  const body = new Uint8Array(await request.arrayBuffer());
+  const text = unlessChanged(() => seals.request.open(body).toString());
+  if (text === undefined) return refusal();
   if (!Object.hasOwn(calls, name)) return Response.json({ error: "Not found" }, { status: 404 });
-  return Response.json(await calls[name as keyof Calls](JSON.parse(text), signal));
+  const answer = await calls[name as keyof Calls](JSON.parse(text), signal);
+  return new Response(seals.response.close(JSON.stringify(answer)));
+}
+
+function unlessChanged<Opened>(open: () => Opened): Opened | undefined {
+  try {
+    return open();
+  } catch {
+    return undefined;
+  }
 }

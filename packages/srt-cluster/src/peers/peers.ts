@@ -1,10 +1,11 @@
 import { Named, type Node } from "../nodes/node.ts";
 import type { Calls } from "./calls.ts";
-import { digestOf, type Signer } from "./signer.ts";
+import { openResponse, sealRequest } from "./relayed.ts";
+import type { Seal } from "./seal.ts";
+import type { Signer } from "./signer.ts";
 
 export const PEER_PATH = "/cluster/";
 export const SIGNATURE = "patchbay-signature";
-export const RELAYED_URL = "patchbay-url";
 
 const NEVER_SENT = [
   "ECONNREFUSED",
@@ -14,7 +15,6 @@ const NEVER_SENT = [
   "ENETUNREACH",
   "UND_ERR_CONNECT_TIMEOUT",
 ];
-const OWN_TO_A_HOP = ["host", "connection", "keep-alive", "transfer-encoding", "upgrade", "expect", "te"];
 
 type Peer = Pick<Node, "name" | "url">;
 
@@ -60,15 +60,13 @@ export class Peers {
     signal?.addEventListener("abort", abort);
     this.#underWay.set(giveUp, node.name);
     try {
-      const body = JSON.stringify(argument);
-      const response = await this.#send(node, name, digestOf(body), {
-        method: "POST",
-        body,
+      const { response, seal } = await this.#send(node, name, "POST", (seal) => ({
+        body: seal.close(JSON.stringify(argument)),
         signal: giveUp.signal,
-      });
-      const text = await response.text();
+      }));
+      const sealed = new Uint8Array(await response.arrayBuffer());
       if (!response.ok) throw new PeerError(node, response.status >= 500, `HTTP ${response.status}`);
-      return JSON.parse(text);
+      return JSON.parse(seal.open(sealed).toString());
     } catch (error) {
       throw asPeerError(node, error);
     } finally {
@@ -80,17 +78,15 @@ export class Peers {
 
   /** Has a node answer a client's request as its own. It checks the client's credentials itself. */
   async relay(node: Peer, request: Request): Promise<Response> {
-    const headers = withoutHop(request.headers);
-    headers.set(RELAYED_URL, request.url);
-    headers.set("accept-encoding", "identity");
     const giveUp = new AbortController();
     request.signal.addEventListener("abort", () => giveUp.abort());
     this.#underWay.set(giveUp, node.name);
     try {
-      const { method, body } = request;
-      const init = { method, headers, body, duplex: "half", signal: giveUp.signal } as const;
-      const response = await this.#send(node, "relay", digestOf(request.url), init);
-      return new Response(response.body, { status: response.status, headers: withoutHop(response.headers) });
+      const { response, seal } = await this.#send(node, "relay", request.method, (seal) => ({
+        ...sealRequest(request, seal),
+        signal: giveUp.signal,
+      }));
+      return openResponse(response, seal);
     } catch (error) {
       throw asPeerError(node, error);
     } finally {
@@ -103,18 +99,15 @@ export class Peers {
     for (const [call, node] of this.#underWay) if (node === (name ?? node)) call.abort();
   }
 
-  async #send(node: Peer, name: string, digest: string, init: RequestInit & { method: string }) {
+  async #send(node: Peer, name: string, method: string, sealed: (seal: Seal) => RequestInit) {
     if (!node.url) throw new PeerError(node, false);
-    const [path, headers] = [PEER_PATH + name, new Headers(init.headers)];
-    headers.set(SIGNATURE, this.#signer.sign({ to: node.name, method: init.method, path, digest }));
-    return fetch(node.url + path, { ...init, headers, redirect: "manual" });
+    const path = PEER_PATH + name;
+    const { signature, ...seals } = this.#signer.sign({ to: node.name, method, path });
+    const init = sealed(seals.request);
+    const headers = { ...init.headers, [SIGNATURE]: signature, "accept-encoding": "identity" };
+    const response = await fetch(node.url + path, { ...init, method, headers, redirect: "manual" });
+    return { response, seal: seals.response };
   }
-}
-
-function withoutHop(given: Headers): Headers {
-  const headers = new Headers(given);
-  for (const name of OWN_TO_A_HOP) headers.delete(name);
-  return headers;
 }
 
 function asPeerError(node: Peer, error: unknown): PeerError {

@@ -1,30 +1,32 @@
 import { expect, test } from "vitest";
 import { answerPeer } from "./answer.ts";
 import { SIGNATURE } from "./peers.ts";
-import { digestOf, Signer } from "./signer.ts";
+import { Signer } from "./signer.ts";
 
 test("a call is answered only with the cluster's key, once, in time, and exactly as it was signed", async () => {
   let now = 100_000;
   const [signer, peer] = [new Signer("key", () => now), new Signer("key", () => now)];
-  const call = { to: "a", method: "POST", path: "/cluster/hello", digest: digestOf("{}") };
+  const call = { to: "a", method: "POST", path: "/cluster/hello" };
   const parts = { self: "a", signer, calls: { hello: async () => "hi", cool: async () => null } };
-  async function statusOf(signature, { path = call.path, body = "{}" } = {}) {
+  async function statusOf(signed, { path = call.path, body = signed?.request?.close("{}") } = {}) {
+    const signature = signed?.signature;
     const headers = signature ? { [SIGNATURE]: signature } : {};
     return (
       await answerPeer(new Request(`http://127.0.0.1${path}`, { method: "POST", headers, body }), parts)
     ).status;
   }
 
-  const signature = peer.sign(call);
-  expect(await statusOf(signature)).toBe(200);
+  const signed = peer.sign(call);
+  const body = signed.request.close("{}");
+  expect(await statusOf(signed, { body })).toBe(200);
   const refused = [
-    await statusOf(signature),
+    await statusOf(signed, { body }),
     await statusOf(undefined),
-    await statusOf("1.2.3.4"),
+    await statusOf({ signature: "1.2.3" }),
     await statusOf(new Signer("another key", () => now).sign(call)),
     await statusOf(peer.sign({ ...call, to: "b" })),
     await statusOf(peer.sign(call), { path: "/cluster/cool" }),
-    await statusOf(peer.sign(call), { body: '{"more":1}' }),
+    await statusOf(peer.sign(call), { body }),
     // From before this node's start.
     await statusOf(new Signer("key", () => now - 10_000).sign(call)),
   ];

@@ -1,4 +1,5 @@
-import { createHash, createHmac, randomUUID, timingSafeEqual } from "node:crypto";
+import { createHmac, randomUUID, timingSafeEqual } from "node:crypto";
+import { Seal } from "./seal.ts";
 
 const VALID_MS = 30_000;
 /** How far two nodes' readings of the database's clock may differ. */
@@ -9,11 +10,13 @@ export interface Signed {
   to: string;
   method: string;
   path: string;
-  /** Of the body, or of what stands for it. */
-  digest: string;
 }
 
-export const digestOf = (text: string): string => createHash("sha256").update(text).digest("base64url");
+/** Made from the key and one signature, so that what they open belongs to that call. */
+export interface Seals {
+  request: Seal;
+  response: Seal;
+}
 
 /** Signs calls with the cluster's key, which never travels. A signature works once, on one node, for one call. */
 export class Signer {
@@ -28,15 +31,15 @@ export class Signer {
     this.#now = now;
   }
 
-  sign(call: Signed): string {
-    const stamp = `${Math.round(this.#now())}.${randomUUID()}.${call.digest}`;
-    return `${stamp}.${this.#mac(stamp, call)}`;
+  sign(call: Signed): Seals & { signature: string } {
+    const stamp = `${Math.round(this.#now())}.${randomUUID()}`;
+    return { signature: `${stamp}.${this.#mac(stamp, call)}`, ...this.#sealsOf(stamp) };
   }
 
-  /** Returns the digest that was signed, so that a stranger is refused before the body is read. */
-  verify(signature: string | null, call: Omit<Signed, "digest">): string | undefined {
-    const [time = "", nonce = "", digest = "", mac = ""] = signature?.split(".") ?? [];
-    const [given, expected] = [Buffer.from(mac), Buffer.from(this.#mac(`${time}.${nonce}.${digest}`, call))];
+  /** It needs no body, so that a stranger is refused before that is read. */
+  verify(signature: string | null, call: Signed): Seals | undefined {
+    const [time = "", nonce = "", mac = ""] = signature?.split(".") ?? [];
+    const [given, expected] = [Buffer.from(mac), Buffer.from(this.#mac(`${time}.${nonce}`, call))];
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) return undefined;
     const [at, now] = [Number(time), this.#now()];
     // One from before this process may have been spent on the last.
@@ -47,10 +50,17 @@ export class Signer {
       this.#spent.delete(old);
     }
     this.#spent.set(nonce, at + VALID_MS);
-    return digest;
+    return this.#sealsOf(`${time}.${nonce}`);
   }
 
-  #mac(stamp: string, { to, method, path }: Omit<Signed, "digest">): string {
+  #sealsOf(stamp: string): Seals {
+    // Two lines where a signature covers four, so no signature gives a seal's key away.
+    const sealOf = (way: string) =>
+      new Seal(createHmac("sha256", this.#key).update(`${way}\n${stamp}`).digest());
+    return { request: sealOf("request"), response: sealOf("response") };
+  }
+
+  #mac(stamp: string, { to, method, path }: Signed): string {
     return createHmac("sha256", this.#key).update([stamp, to, method, path].join("\n")).digest("base64url");
   }
 }
