@@ -7,7 +7,7 @@ export function Reach({ tags }: Pick<Rights, "tags">) {
   if (!tags) return "All";
   if (tags.length === 0) return "None: the tags were deleted";
   return (
-    <Group gap={4}>
+    <Group gap={4} miw={100}>
       <TagList tags={tags} />
     </Group>
   );
