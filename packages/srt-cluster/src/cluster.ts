@@ -61,7 +61,10 @@ export async function joinCluster<Schema>(options: ClusterOptions<Schema>) {
   }
   const publish = () =>
     saveProfile(db, name, holder, {
-      ...{ url, version, isOutdated: isOutdated(), conditions: conditions() },
+      url,
+      version,
+      isOutdated: isOutdated(),
+      conditions: conditions(),
       network: { ...network, machine: { hostname: hostname(), addresses: systemAddresses() } },
     });
   await migrateCluster(db);

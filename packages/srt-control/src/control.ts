@@ -73,7 +73,10 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
   const playback = startPlayback({ engine, links, plan: () => reconciler.plan });
   const recordings = startRecordings({ ...options, db, plan: () => reconciler.plan });
   const scheduler = new Scheduler({
-    ...{ run, clock, logger, watcher: options.scheduleWatcher },
+    run,
+    clock,
+    logger,
+    watcher: options.scheduleWatcher,
     own: () => reconciler.plan.config.routes.values(),
     unattended: () => (placement ? placement.unattended() : []),
     isOpenHere: (routeId) => engine.snapshot(routeId) !== undefined,

@@ -13,9 +13,17 @@ export async function readRoll(db: Database): Promise<Roll & { revision: number 
   const nodes = rows.map(
     ({ name, state, fence, told, boots, ...row }): Node => ({
       ...(JSON.parse(row.profile) as Partial<Profile>),
-      ...{ name, state, fence, told, boots, isDraining: row.node !== null, leaseMs: row.lease_ms },
-      ...{ renewedAt: row.renewed_at, steadySince: row.steady_since },
-      ...{ vouchedAt: row.vouched_at, controlledAt: row.controlled_at },
+      name,
+      state,
+      fence,
+      told,
+      boots,
+      isDraining: row.node !== null,
+      leaseMs: row.lease_ms,
+      renewedAt: row.renewed_at,
+      steadySince: row.steady_since,
+      vouchedAt: row.vouched_at,
+      controlledAt: row.controlled_at,
     }),
   );
   const { now = 0, revision } = rows[0] ?? {};

@@ -13,8 +13,14 @@ import { conditionsOf } from "../watch/conditions.ts";
 import type { Roster } from "../watch/roster.ts";
 
 const NO_READING = {
-  ...{ cpu: null, ram: null, swap: null, la: null, storage: {}, databases: {} },
-  ...{ network_in_bytes_per_sec: null, network_out_bytes_per_sec: null },
+  cpu: null,
+  ram: null,
+  swap: null,
+  la: null,
+  storage: {},
+  databases: {},
+  network_in_bytes_per_sec: null,
+  network_out_bytes_per_sec: null,
 };
 
 const OF_THIS_MACHINE = ["list_system_interfaces", "get_system_interface", "get_system_interfaces_raw"];

@@ -8,8 +8,16 @@ import type { Sighting } from "../peers/calls.ts";
 /** Stands in where no engine has said how a running route is, which must not read as stopped. */
 const blank = (id: string, status: RouteSnapshot["status"]) =>
   ({
-    ...{ id, status, at: Date.now(), activeSourceId: null, sources: [], destinations: [] },
-    ...{ injecting: false, overloaded: false, shedPackets: 0, setAside: null },
+    id,
+    status,
+    at: Date.now(),
+    activeSourceId: null,
+    sources: [],
+    destinations: [],
+    injecting: false,
+    overloaded: false,
+    shedPackets: 0,
+    setAside: null,
   }) as unknown as RouteSnapshot;
 
 function whyUnseen(node: Node | undefined): RouteSummary["findings"][number] {

@@ -29,8 +29,15 @@ export function useSubmit(send: () => Promise<unknown>, inputFor?: InputFor) {
   const isPlaced = Object.keys(errors).length > 0;
   const message = isPlaced ? unplaced.join(" ") : failure?.message;
   return {
-    ...{ send: () => isPending || mutate(), reset, attempts },
-    ...{ isPending, isSuccess, isInDoubt, failure, errors, message },
+    send: () => isPending || mutate(),
+    reset,
+    attempts,
+    isPending,
+    isSuccess,
+    isInDoubt,
+    failure,
+    errors,
+    message,
   };
 }
 

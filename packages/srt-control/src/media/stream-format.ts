@@ -30,8 +30,14 @@ export interface StreamFormat {
 }
 
 export const USUAL_VIDEO: VideoFormat = {
-  ...{ pid: 256, codec: "h264", width: 1280, height: 720 },
-  ...{ rate: [25, 1], aspect: [1, 1], pixels: "yuv420p", fields: "progressive" },
+  pid: 256,
+  codec: "h264",
+  width: 1280,
+  height: 720,
+  rate: [25, 1],
+  aspect: [1, 1],
+  pixels: "yuv420p",
+  fields: "progressive",
 };
 export const USUAL_AUDIO: AudioFormat = { pid: 257, codec: "aac", sampleRate: 48_000, channels: 2 };
 export const USUAL_FORMAT: StreamFormat = {

@@ -66,7 +66,10 @@ export async function loadAliases(db: Database): Promise<Alias[]> {
   const rows = await db.selectFrom("interfaces").selectAll().orderBy("created_at", "desc").execute();
   return rows.map(({ name, sys_name, ip, enabled, ...row }) => ({
     ...stamps(row),
-    ...{ name, sysName: sys_name, ip, enabled: enabled === 1 },
+    name,
+    sysName: sys_name,
+    ip,
+    enabled: enabled === 1,
   }));
 }
 

@@ -32,8 +32,14 @@ export async function joinAsNode(options: GatewayOptions, { storage, port, condi
   const [name, url] = [nameOfNode(options), nodeUrl(options.nodeUrl, host, port)];
   const key = await storage.secret("cluster", createSecret);
   const cluster = await joinCluster({
-    ...{ ...parts, db: storage.db, name, url, key, version: VERSION },
-    ...{ logger, conditions },
+    ...parts,
+    db: storage.db,
+    name,
+    url,
+    key,
+    version: VERSION,
+    logger,
+    conditions,
     isSchemaNewer: async () => (await schemaAge(storage.db)) === "newer",
     remember: (known) => saveLastKnown(options, known),
   });

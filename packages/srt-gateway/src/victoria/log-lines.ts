@@ -18,8 +18,13 @@ export function lineOf(row: EventRow | LogRow): LogLine {
     return { _time: timeOf(at), _msg, kind: "log", ...fields, level: fields.level.toLowerCase() };
   const { severity, details_json, route_id, ...event } = fields;
   return {
-    ...{ _time: timeOf(at), _msg, kind: "event", level: severity === "warning" ? "warn" : severity },
-    ...{ route_id: route_id === "*" ? null : route_id, ...event, details: JSON.parse(details_json) },
+    _time: timeOf(at),
+    _msg,
+    kind: "event",
+    level: severity === "warning" ? "warn" : severity,
+    route_id: route_id === "*" ? null : route_id,
+    ...event,
+    details: JSON.parse(details_json),
   };
 }
 

@@ -8,7 +8,10 @@ export function recordsWithin(records: Records, routes: OwnRoute[]): Records {
   const others = [...names.routes.values()].filter(({ id }) => !own.has(id));
   const hidden = new Set(others.flatMap((route) => [route, ...route.endpoints].map(({ id }) => id)));
   return {
-    ...{ own, failures, node, nodeName },
+    own,
+    failures,
+    node,
+    nodeName,
     breaks:
       breaks && (async (...asked) => new Map([...(await breaks(...asked))].filter(([id]) => own.has(id)))),
     db: onlyRoutes(db, new Set(own.keys())),

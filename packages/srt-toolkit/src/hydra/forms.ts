@@ -57,15 +57,28 @@ function inputsOf(type: Endpoint["link"]["type"]): FormInput[] {
 function optionInputs(type: Endpoint["link"]["type"], direction: Direction): FormInput[] {
   return Object.entries(byOptionPath(optionsTaken(linkType(type), direction))).map(
     ([name, { input, label, description, placeholder, choices, on, advanced = true }]) => ({
-      ...{ name, clears: [name], isGuarded: false, advanced },
-      ...{ input, label, description, placeholder, choices, on },
+      name,
+      clears: [name],
+      isGuarded: false,
+      advanced,
+      input,
+      label,
+      description,
+      placeholder,
+      choices,
+      on,
     }),
   );
 }
 
 const PROGRAM_INPUT: FormInput = {
-  ...{ name: "program_number", clears: ["program_number"], isGuarded: false, advanced: true },
-  ...{ input: "number", label: "Program number", placeholder: "All" },
+  name: "program_number",
+  clears: ["program_number"],
+  isGuarded: false,
+  advanced: true,
+  input: "number",
+  label: "Program number",
+  placeholder: "All",
 };
 
 function valuesOf({ link, programNumber }: Endpoint, actor?: Actor): Record<string, unknown> {

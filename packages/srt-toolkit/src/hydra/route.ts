@@ -18,7 +18,9 @@ type FlatRoute = Settings<Static<typeof RouteFields>>;
 
 export function flatRoute({ name, startAtBoot, failover, tags, annotations, ...route }: RouteSettings) {
   return {
-    ...{ backup_probe_interval_ms: 5000, gstDebug: "2", ...(annotations?.inert as FlatRoute) },
+    backup_probe_interval_ms: 5000,
+    gstDebug: "2",
+    ...(annotations?.inert as FlatRoute),
     name,
     enabled: startAtBoot,
     protected: route.protected,

@@ -53,8 +53,11 @@ export function srtFarEnd(end: End, direction: Direction): FarEnd {
   // The stream id goes last, since some programs drop whatever follows a "#".
   const url = (options: Options, encode = (text: string) => text) =>
     urlOf("srt", end, {
-      ...{ mode, latency, ...options },
-      ...{ passphrase: passphrase && encode(passphrase), streamid: streamId && encode(streamId) },
+      mode,
+      latency,
+      ...options,
+      passphrase: passphrase && encode(passphrase),
+      streamid: streamId && encode(streamId),
     });
 
   const ffmpegOptions = { mode, latency: latency * 1000, pbkeylen: keyLength, mss, pkt_size: payloadsize };
