@@ -29,9 +29,11 @@ test("users are managed beside a running gateway, and a restore brings no remove
     /chief\W+admin\W+all routes\W+the first admin\W+Ann\W+operate/,
   );
 
-  const generated = (await user(["passwd", "ann", "--generate"])).stdout.trim();
+  const reset = await user(["passwd", "ann", "--generate"]);
+  expect(reset.stderr).toContain("Revoked their tokens: laptop.");
   expect((await ann("GET", "/api/me")).status).toBe(403);
-  const again = await logIn(gateway.url, generated, "Ann");
+  const again = await logIn(gateway.url, reset.stdout.trim(), "Ann");
+  await again("POST", "/api/tokens", { token: { name: "laptop" } });
   const file = join(temporaryFolder(), "backup.db");
   backUp(gateway.paths.database, file);
   expect((await user(["remove", "ANN"])).stdout).toBe('Removed user "Ann".\nRevoked their tokens: laptop.\n');

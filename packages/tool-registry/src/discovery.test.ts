@@ -99,8 +99,8 @@ test("refusals are heard of, direct or through call_tool", async () => {
   const caller = { id: "1", name: "ana", scopes: [] };
   await source.invoke("unpinned", {}, { caller });
   await source.invoke("call_tool", { name: "missing" }, { caller });
-  expect(onRefused.mock.calls.flat()).toEqual([
-    { name: "unpinned", caller },
+  expect(onRefused.mock.calls.flat()).toMatchObject([
+    { name: "unpinned", args: {}, caller },
     { name: "missing", caller },
   ]);
 });

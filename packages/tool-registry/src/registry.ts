@@ -16,8 +16,8 @@ export interface ToolRegistryOptions {
   logger?: Logger;
   /** For tools that set none of their own. By default there is no limit. */
   timeoutMs?: number;
-  /** Hears of calls to tools that are unknown or withheld, which middleware never sees. */
-  onRefused?: (attempt: { name: string; caller?: Caller }) => unknown;
+  /** Hears of calls to tools that are unknown or withheld, which middleware never sees. `args` are unchecked. */
+  onRefused?: (attempt: { name: string; args: unknown; caller?: Caller }) => unknown;
   /** Whether arguments that fail their check are repaired, for tools that do not say. Defaults to true. */
   repair?: boolean;
   /** Gives the words that the caller may see for a thrown error. With none, it is logged and kept private. */
@@ -109,7 +109,7 @@ export class ToolRegistry<Known extends Tool = Tool> implements ToolSource {
     const isOffered = tool && mayUse(tool, options);
     const outcome = isOffered
       ? dispatch(this.#rules, tool, args === undefined ? {} : args, options)
-      : this.#refuse(name, options.caller);
+      : this.#refuse(name, args, options.caller);
     return outcome as Promise<OutcomeOf<Known, Name>>;
   }
 
@@ -127,9 +127,9 @@ export class ToolRegistry<Known extends Tool = Tool> implements ToolSource {
   }
 
   /** A tool that is withheld fails exactly as one that does not exist. */
-  async #refuse(name: string, caller: Caller | undefined): Promise<ToolOutcome> {
+  async #refuse(name: string, args: unknown, caller: Caller | undefined): Promise<ToolOutcome> {
     try {
-      await this.#onRefused?.({ name, caller });
+      await this.#onRefused?.({ name, args, caller });
     } catch (err) {
       this.#logger.error({ err, caller: caller?.name }, "onRefused failed.");
     }

@@ -35,7 +35,7 @@ export function ChangePasswordDialog({ onClose }: { onClose(): void }) {
       />
       <PasswordField
         label="New password"
-        description="It signs you out everywhere else, walls included. Your tokens go on working."
+        description="It signs you out everywhere else, walls and assistants included. Your tokens go on working."
         value={password}
         onChange={setPassword}
         error={submit.errors.password}

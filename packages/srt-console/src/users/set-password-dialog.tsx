@@ -20,7 +20,7 @@ export function SetPasswordDialog({ user, onClose }: { user: User; onClose(): vo
     <FormDialog title={`Set a password for ${user.name}`} action="Save" submit={submit} onClose={onClose}>
       <PasswordField
         label="New password"
-        description="It signs them out everywhere. Their tokens go on working, so if the old one was stolen, delete those too."
+        description="It signs them out everywhere, and ends their tokens and their assistants' grants."
         data-autofocus
         value={password}
         onChange={setPassword}

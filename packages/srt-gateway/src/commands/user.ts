@@ -55,7 +55,7 @@ export function addUserCommands(program: Command): void {
     .addOption(tagsOption())
     .addOption(new Option("--all-routes", "lift the limit to tags").conflicts("tags"))
     .action(change);
-  takingPassword(onUser("passwd", "set a user's password, and end their logins")).action(passwd);
+  takingPassword(onUser("passwd", "set a user's password, and end their logins and tokens")).action(passwd);
   onUser("remove", "remove a user, with their logins and tokens").action(remove);
 }
 
@@ -81,6 +81,8 @@ function withUser(name: string, flags: DataFlags, use: (manager: Manager, user: 
 }
 
 const rightsText = ({ role, tags }: User) => `role ${role}, ${routesText(tags)}`;
+const revokedText = (names: string[]) =>
+  names.length > 0 ? `\nRevoked their tokens: ${names.join(", ")}.` : "";
 const newPassword = async ({ generate }: UserFlags) => (generate ? createSecret() : readNewPassword());
 
 /** A generated password is all that goes to stdout, so that `$(...)` takes it alone. */
@@ -124,9 +126,9 @@ function change(name: string, flags: UserFlags): Promise<void> {
 function passwd(name: string, flags: UserFlags): Promise<void> {
   return withUser(name, flags, async (manager, user) => {
     const password = await newPassword(flags);
-    await manager.change(user, { password });
+    const { revoked } = await manager.change(user, { password });
     report(
-      `Changed the password of "${user.name}", and ended their logins. Their tokens still work.`,
+      `Changed the password of "${user.name}", and ended their logins.${revokedText(revoked)}`,
       password,
       flags,
     );
@@ -136,7 +138,6 @@ function passwd(name: string, flags: UserFlags): Promise<void> {
 function remove(name: string, flags: DataFlags): Promise<void> {
   return withUser(name, flags, async (manager, user) => {
     const revoked = await manager.remove(user);
-    console.log(`Removed user "${user.name}".`);
-    if (revoked.length > 0) console.log(`Revoked their tokens: ${revoked.join(", ")}.`);
+    console.log(`Removed user "${user.name}".${revokedText(revoked)}`);
   });
 }

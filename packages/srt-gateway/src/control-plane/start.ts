@@ -121,7 +121,7 @@ export async function startControlPlane(
     databasePath,
     metricsStore,
     onRow: logs?.add,
-    onRefused: ({ name, caller }) => noteWithheld(refusals, toolkit, name, caller),
+    onRefused: (attempt) => noteWithheld(refusals, toolkit, attempt),
     // The node that the caller spoke to keeps the record.
     aroundCalls: (call, next) =>
       member?.isForwarded(call.context.caller) ? next() : notingRefusedCalls(refusals, toolkit)(call, next),

@@ -8,7 +8,8 @@ import { startTestGateway } from "../../test/gateway.ts";
 import { restClient } from "../../test/rest-client.ts";
 import { createPeople } from "../people/people.ts";
 import { userStore } from "../people/users.ts";
-import { MIGRATIONS } from "../storage/migrations.ts";
+import { MIGRATION_TABLE, MIGRATIONS } from "../storage/migrations.ts";
+import { migrateTables } from "../storage/schema.ts";
 import { createLogins } from "./logins.ts";
 
 const ADMIN = { user: "admin", password: "first" };
@@ -17,7 +18,7 @@ const loginsOf = (db, first) => createLogins(db, createPeople(userStore(db), fir
 
 async function database() {
   const db = openSqlite();
-  await migrate(db, { table: "migrations", migrations: MIGRATIONS });
+  await migrateTables(db);
   return db;
 }
 
@@ -83,7 +84,7 @@ test("a viewer or a wall stays signed in for as long as it is in use", async () 
 test("a login from before there were users is the first admin's, whose new password ends no other", async () => {
   const db = openSqlite();
   const before = Object.fromEntries(Object.entries(MIGRATIONS).slice(0, 3));
-  await migrate(db, { table: "migrations", migrations: before });
+  await migrate(db, { table: MIGRATION_TABLE, migrations: before });
   const pair = JSON.stringify([ADMIN.user, ADMIN.password]);
   const seal = createHmac("sha256", "old secret").update(pair).digest("hex");
   await db
@@ -94,7 +95,7 @@ test("a login from before there were users is the first admin's, whose new passw
     .insertInto("login_credentials")
     .values({ salt: "s", hash: scryptSync(pair, "s", 32).toString("hex") })
     .execute();
-  await migrate(db, { table: "migrations", migrations: MIGRATIONS });
+  await migrateTables(db);
 
   const logins = loginsOf(db, ADMIN);
   expect((await logins.verify("old secret")).user).toMatchObject({ role: "admin", first_admin: true });

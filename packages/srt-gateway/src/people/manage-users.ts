@@ -1,5 +1,5 @@
 import type { AuditActor, AuditEntry } from "@patchbay/srt-history";
-import { parseTags, type TokenStore } from "@patchbay/tokens";
+import { parseTags, type Token, type TokenStore } from "@patchbay/tokens";
 import { tokenAudit } from "./audit.ts";
 import { assertMayGive, manages, parseRole } from "./rights.ts";
 import { FieldError, type Rights, type User } from "./user.ts";
@@ -27,6 +27,15 @@ export function manageUsers({ users, tokens, actor, rights, audit }: Parts) {
   const record = (action: string, { id, name }: User, details: object) =>
     audit({ actor, action, details: { id, name, ...details } });
 
+  const tokensOf = async (user: User) => (await tokens.list()).filter(({ owner }) => owner === user.id);
+  async function revoke(ended: Token[]): Promise<string[]> {
+    for (const token of ended) {
+      await tokens.revoke(token.id);
+      await audit(tokenAudit(actor, { action: "revoke", token }));
+    }
+    return ended.map(({ name }) => name);
+  }
+
   return {
     list: async () => (await users.list()).filter((user) => manages(rights, user)),
 
@@ -38,8 +47,11 @@ export function manageUsers({ users, tokens, actor, rights, audit }: Parts) {
       return user;
     },
 
-    /** What is undefined stays. Null as `tags` lifts the limit. */
-    async change(user: User, { password, ...input }: UserInput): Promise<Account> {
+    /**
+     * What is undefined stays. Null as `tags` lifts the limit. A new password revokes the user's tokens, since whoever
+     * had the old one could have made them.
+     */
+    async change(user: User, { password, ...input }: UserInput): Promise<Account & { revoked: string[] }> {
       assertStored(user);
       const role = input.role === undefined ? undefined : parseRole(input.role, "role");
       const tags = input.tags === undefined ? undefined : parseTags(input.tags);
@@ -50,21 +62,20 @@ export function manageUsers({ users, tokens, actor, rights, audit }: Parts) {
         tags,
         ...(password !== undefined && { password: "changed" }),
       });
-      return account;
+      return { ...account, revoked: password === undefined ? [] : await revoke(await tokensOf(user)) };
     },
+
+    /** A grant is a sign-in by password, so it ends when the user changes that. */
+    endGrants: async (user: User) => revoke((await tokensOf(user)).filter(({ client }) => client)),
 
     /** Resolves to the names of the user's tokens, which end with them. */
     async remove(user: User): Promise<string[]> {
       assertStored(user);
-      const owned = (await tokens.list()).filter(({ owner }) => owner === user.id);
+      const owned = await tokensOf(user);
       // This alone ends their logins and tokens. The rest is tidying up.
       await users.remove(user.id);
       await record("delete_user", user, {});
-      for (const token of owned) {
-        await tokens.revoke(token.id);
-        await audit(tokenAudit(actor, { action: "revoke", token }));
-      }
-      return owned.map(({ name }) => name);
+      return revoke(owned);
     },
   };
 }

@@ -77,7 +77,7 @@ test("each role reaches what it may over REST, and the audit log has who was ref
   const rows = refused.map((row) => [row.actor_id, row.action, row.details.refused, row.route_id ?? null]);
   expect(rows).toEqual(
     expect.arrayContaining([
-      [`person:${viewer.id}`, "start_route", "scope", null],
+      [`person:${viewer.id}`, "start_route", "scope", routes.News.id],
       [`person:${viewer.id}`, "create_user", "scope", null],
       [`person:${operator.id}`, "stop_route", "protected", routes.News.id],
       [`person:${operator.id}`, "stop_route", "tags", routes.Sport.id],
@@ -198,15 +198,22 @@ test("a demotion, a new password and a removal hold at once, for logins, tokens 
   expect((await renew(passwordOf("Ann"))).status).toBe(204);
   expect([(await ann("GET", "/api/me")).status, (await other("GET", "/api/me")).status]).toEqual([200, 403]);
   await logIn(gateway.url, "cafe\u0301 au lait", "Ann");
+  expect(await caller()).toBeDefined();
   await change({ password: passwordOf("Ann") });
+  expect(await caller(), "a reset ends tokens").toBeUndefined();
   expect([(await ann("GET", "/api/me")).status, (await other("GET", "/api/me")).status]).toEqual([403, 403]);
 
   const last = await logIn(gateway.url, passwordOf("Ann"), "Ann");
+  await admin("PUT", `/api/users/${ann.id}`, { clear: ["tags"] });
+  const second = await mint(last, { name: "assistant" });
   expect((await admin("DELETE", `/api/users/${ann.id}`)).body.data).toEqual({
     revoked_tokens: ["assistant"],
   });
   await hire("Ann", "admin");
-  expect([(await last("GET", "/api/me")).status, await caller()]).toEqual([403, undefined]);
+  expect([(await last("GET", "/api/me")).status, await gateway.tokens.verify(second.token)]).toEqual([
+    403,
+    undefined,
+  ]);
   expect((await auditOf(await gateway.connect())).map(({ action }) => action)).toEqual(
     expect.arrayContaining(["create_user", "update_user", "change_password", "delete_user", "revoke_token"]),
   );

@@ -59,7 +59,9 @@ export function consentRoutes({ provider, bridge, grants, people, door, logger }
     c.set("interaction", interaction);
     c.set("client", client);
     c.set("asker", askerOf(client, String(params.redirect_uri)));
-    c.set("user", typeof result?.userId === "string" ? await people.find(result.userId) : undefined);
+    const user = typeof result?.userId === "string" ? await people.find(result.userId) : undefined;
+    // A user who has been changed since may have another password.
+    c.set("user", user?.updated_at === result?.asOf ? user : undefined);
     return next();
   });
 
@@ -77,7 +79,7 @@ export function consentRoutes({ provider, bridge, grants, people, door, logger }
     const form = await formOf(c);
     const name = form.get("user")?.trim() ?? "";
     const user = await people.authenticate({ user: name, password: form.get("password") ?? "" });
-    if (user) return save(c, { userId: user.id }, pageOf(c));
+    if (user) return save(c, { userId: user.id, asOf: user.updated_at }, pageOf(c));
     logger.warn({ address: door.addressOf(c) }, "Refused a login");
     return askPassword(c, { status: 401, name, error: "Invalid username or password." });
   });

@@ -293,6 +293,33 @@ test("a grant outlasts a restart with no secret stored, but neither 90 idle days
   expect((await restore(gateway.paths, backup, actor)).tokenNames).toEqual([]);
 });
 
+test("a new password ends the grants that the old one gave, and a sign-in that is half done", async () => {
+  const dataDir = temporaryFolder();
+  const { gateway, origin, oauth, rest } = await start({ dataDir });
+  await rest("POST", "/api/users", { user: { name: ANA.user, password: ANA.password, role: "operate" } });
+  const [hers, his, plain] = [
+    await oauth.signIn(ANA),
+    await oauth.signIn(ADMIN),
+    await rest("POST", "/api/tokens", { token: { name: "plain" } }),
+  ];
+  const browser = oauth.browser();
+  await browser.go(oauth.authorizeUrl({ client_id: hers.client_id }));
+  expect((await browser.post("", ANA)).text).toContain("Allow this assistant?");
+
+  const ana = await logIn(origin, ANA.password, ANA.user);
+  await ana("PUT", "/api/me/password", { current_password: ANA.password, password: "another password" });
+  expect([(await oauth.mcp(hers)).status, (await oauth.mcp(his)).status]).toEqual([401, 200]);
+  expect((await oauth.refresh(hers)).error).toBe("invalid_grant");
+  expect((await browser.post("/allow", { scope: "read" })).text).toContain("Sign in to connect");
+
+  await gateway.stop();
+  const next = await startTestGateway({ signIn: true, dataDir, password: "the first admin's next" });
+  const { mcp } = oauthByHand(`http://127.0.0.1:${next.port}`);
+  expect([(await mcp(his)).status, (await mcp({ access_token: plain.body.data.token })).status]).toEqual([
+    401, 200,
+  ]);
+});
+
 test("behind a TLS proxy, any node of a cluster serves any step", async () => {
   const url = "https://gateway.test";
   const settings = { databaseUrl: await freshPostgres(), signIn: true, allowedHosts: [url] };

@@ -1,7 +1,7 @@
 import { loginLimit } from "@patchbay/http-guard";
 import { Hono } from "hono";
 import { abilitiesOf } from "../../people/abilities.ts";
-import { assertStored } from "../../people/manage-users.ts";
+import { assertStored, manageUsers } from "../../people/manage-users.ts";
 import { passwordMatches } from "../../people/passwords.ts";
 import { auditedUser, FieldError } from "../../people/user.ts";
 import { fieldsOf, refusingBadInput } from "./fields.ts";
@@ -9,7 +9,7 @@ import type { PeopleParts } from "./parts.ts";
 import { roleGuards, type SignedIn, withinAllowance } from "./signed-in.ts";
 
 /** Who a login is and what it may do, and a change of their own password. */
-export function meRoutes({ users, logins, door, refusals, toolkit }: PeopleParts) {
+export function meRoutes({ users, tokens, logins, door, refusals, toolkit }: PeopleParts) {
   const app = new Hono<SignedIn & { Variables: { guessedWrong?: true } }>();
   const action = "change_password";
   // Whoever finds a console left open must not be able to guess its password here.
@@ -48,6 +48,7 @@ export function meRoutes({ users, logins, door, refusals, toolkit }: PeopleParts
       }
       await logins.keep(secret, await users.change(user, { password }));
       await toolkit.recordAudit({ actor, action });
+      await manageUsers({ users, tokens, actor, rights: user, audit: toolkit.recordAudit }).endGrants(user);
       return c.body(null, 204);
     }),
   );
