@@ -60,6 +60,13 @@ describe.concurrent("in a network of its own", () => {
     },
   );
 
+  test.for([
+    ["239.1.1.1", "0.0.0.0", "127.0.0.1"],
+    ["ff15::1", "::", "::1"],
+  ])("a source hears nothing of %s for another's having joined it", async (addresses, { expect }) => {
+    expect(await isolated("strays", ...addresses)).toEqual([]);
+  });
+
   test("TOS and TTL are on the wire", async ({ expect }) => {
     expect(await isolated("marks")).toEqual({ udp4: [0xb8, 7], rtp6: [0xb8, 7], many: [0x20, 9] });
   });

@@ -5,6 +5,7 @@ import pg from "pg";
 import { DatabaseError } from "../database-error.ts";
 import { Connection } from "./connection.ts";
 import { named } from "./failures.ts";
+import { preferringTls } from "./prefer-tls.ts";
 import { describePostgres } from "./url.ts";
 import { VALUE_TYPES } from "./values.ts";
 
@@ -26,6 +27,7 @@ const WHILE_SILENT_MS = 750;
 /** A pool on which no call waits long for a server that is dead or hung, and which finds it again by itself. */
 export class PromptDriver implements Driver {
   readonly #pool: pg.Pool;
+  readonly #borrow: () => Promise<pg.PoolClient>;
   readonly #settings: string;
   readonly #onFailure: PostgresOptions["onFailure"];
   /** For each client, how many silences there had been when it connected. */
@@ -50,6 +52,7 @@ export class PromptDriver implements Driver {
       types: VALUE_TYPES,
       stream: () => this.#newSocket(),
     });
+    this.#borrow = preferringTls(this.#pool, url);
     // The pool drops an idle client that fails, and one that is on loan fails its next query.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
@@ -74,12 +77,12 @@ export class PromptDriver implements Driver {
   async #connect(): Promise<pg.PoolClient> {
     let client: pg.PoolClient | undefined;
     try {
-      client = await this.#pool.connect();
+      client = await this.#borrow();
       // Those from before a silence are likely to hang too, each for a whole time-out.
       while ((this.#bornIn.get(client) ?? this.#silences) < this.#silences) {
         client.release(true);
         client = undefined;
-        client = await this.#pool.connect();
+        client = await this.#borrow();
       }
       if (!this.#bornIn.has(client)) {
         await client.query(this.#settings);

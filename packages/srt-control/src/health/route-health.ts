@@ -12,6 +12,7 @@ import { connectionRecords } from "./connections.ts";
 import { endpointFindings } from "./endpoint-findings.ts";
 import { intakeRecord } from "./intake-findings.ts";
 import { pictureFindings, pictureRecord } from "./picture-findings.ts";
+import { programFindings } from "./program-findings.ts";
 import { isRefusal } from "./refusal-findings.ts";
 import { returnFindings } from "./return-findings.ts";
 import { routeFindings } from "./route-findings.ts";
@@ -86,6 +87,7 @@ export function routeSummary(view: HealthView) {
         ...liveFindings(endpoint, view),
         ...switchFindings(endpoint, view),
         ...returnFindings(endpoint, view),
+        ...programFindings(endpoint, view),
         ...settingFindings(endpoint, view),
       ].map((finding) => ({
         ...finding,

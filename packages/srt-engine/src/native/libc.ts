@@ -59,6 +59,8 @@ export const OPTION = {
   linuxSegmentBytes: [UDP, 103],
   linuxInterface: [SOCKET, 62],
   linuxMemoryInfo: [SOCKET, 55],
+  linuxEveryGroup4: [IP, 49],
+  linuxEveryGroup6: [IPV6, 29],
   ipv6Only: [IPV6, pick(26, 27)],
 } as const;
 

@@ -88,6 +88,9 @@ export class UdpSocket {
     this.fd = checked(libc.socket(this.family === 4 ? AF_INET : AF_INET6, SOCK_DGRAM, 0));
     try {
       if (this.family === 6) this.set(OPTION.ipv6Only, 0);
+      // Linux would deliver the groups that any other socket on the machine has joined.
+      if (LINUX) this.#trySet(OPTION.linuxEveryGroup4, 0);
+      if (LINUX && this.family === 6) this.#trySet(OPTION.linuxEveryGroup6, 0);
       prepare?.(this);
       const sockaddr = toSockaddr(local);
       checked(libc.bind(this.fd, sockaddr, sockaddr.length));

@@ -88,6 +88,24 @@ const scenarios = {
     return { heard: heard.map((texts) => [...new Set(texts)]), absent: absent.sources[0].problem };
   },
 
+  /** Another source joins the group on blue, and the routing table picks red. */
+  async strays(group, wildcard, own) {
+    if (wildcard === "0.0.0.0") execSync("ip route add 224.0.0.0/4 dev red");
+    const at = (host, port) => ({ host, port });
+    const [joined, unicast] = [
+      await hear({ bind: at(group, 5000), multicastInterface: "blue" }),
+      await hear({ bind: at(wildcard, 5002) }),
+    ];
+    const byRoute = wildcard === "0.0.0.0" ? await hear({ bind: at(group, 5000) }) : [];
+    for (const port of [5002, 5000])
+      await send(`group to ${port}`, { peer: at(group, port), multicastInterface: "blue" });
+    await until(() => joined.length > 30);
+    const strays = [...new Set([...unicast, ...byRoute])];
+    await send("unicast", { peer: at(own, 5002) });
+    if (strays.length === 0) await until(() => unicast.includes("unicast"));
+    return strays;
+  },
+
   async widen() {
     const heard = await hear({ protocol: "srt", mode: "listener", bind: local(5000) });
     await send("media", { protocol: "srt", mode: "caller", peer: local(5000) });

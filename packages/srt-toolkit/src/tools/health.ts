@@ -116,6 +116,8 @@ function describeRoute(health: RouteHealth): string {
       (finding) =>
         `- ${findingLine(finding)} ${finding.evidence}${finding.fix ? ` Fix: ${finding.fix}` : ""}`,
     );
+  const unlisted = health.findings.length - findings.length;
+  if (unlisted > 0) findings.push(`- And ${unlisted} more, none of them worse.`);
   return [headline(health), ...carried, ...findings].join("\n");
 }
 

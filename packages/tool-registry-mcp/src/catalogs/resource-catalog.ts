@@ -13,6 +13,8 @@ import {
 
 // Matching some templates takes more than linear time.
 const LONGEST_URI = 2048;
+/** In a handler's file path or URL, it would lead outside what the template names. */
+const PARENT_FOLDER = /(^|[/\\])\.\.([/\\]|$)/;
 
 const SHARED = {
   name: "string",
@@ -94,6 +96,7 @@ export class ResourceCatalog {
       const variables = Object.fromEntries(
         Object.entries(match).map(([name, raw]) => [name, unescapeQuery(`${raw}`)]),
       );
+      if (Object.values(variables).some((value) => PARENT_FOLDER.test(value))) continue;
       const { mimeType, _meta, scopes } = template;
       return { mimeType, _meta, scopes, read: (context) => template.read(variables, context) };
     }

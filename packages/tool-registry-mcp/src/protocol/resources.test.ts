@@ -107,6 +107,18 @@ test.each([
   expect((await admin.client.readResource({ uri })).contents[0].text).toBe("Secret.");
 });
 
+test("no variable that climbs out of a folder reaches a template", async () => {
+  const templates = ["one://{p}", "any://x/{+p}"].map((uriTemplate) => ({
+    uriTemplate,
+    name: "n",
+    read: ({ p }) => p,
+  }));
+  const { client } = await serve(WIRINGS[2], { resources: templates });
+  for (const uri of ["one://..%2Fkey", "one://%2e%2E", "one://a%5C..%5Cb", "any://x/a/../../key"])
+    await expect(client.readResource({ uri })).rejects.toThrow("not found");
+  expect((await client.readResource({ uri: "one://wait...%2F..a" })).contents[0].text).toBe("wait.../..a");
+});
+
 test.each([
   ["another server's error", () => Promise.reject(new ProtocolError(-32602, "hunter2"))],
   ["an array", () => ["hunter2"]],
