@@ -32,7 +32,7 @@ test("a gateway's events, log lines and audit entries arrive once, up to its sto
     { action: "start_route" },
   ]);
   expect(of("event").flatMap(({ new_status }) => new_status ?? [])).toEqual(["starting", "stopped"]);
-  expect(of("event").at(-1)).toMatchObject({ level: "info", "details.cause": "The gateway was shut down." });
+  expect(of("event").at(-1)).toMatchObject({ level: "warn", "details.cause": "The gateway was shut down." });
   expect(of("log")).toContainEqual(
     expect.objectContaining({ _msg: "Two\nlines", level: "warn", route_name: name }),
   );
