@@ -8,6 +8,11 @@ test.each([
   ["The route is stopped. Start it with start_route.", "The route is stopped. Start it."],
   ["For two encoders, set backup_mode to passive.", "For two encoders, set Failover to “Automatic”."],
   ["Raise options.max_receivers.", "Raise “Most receivers at once”."],
+  ["Check the host and port in location.", "Check the host and port in “URL with stream key”."],
+  ["The link is a secret. An admin gets one with reveal.", "The link is a secret. An admin can reveal it."],
+  ["Refused [::1]:5 (wrong_passphrase): wrong passphrase.", "Refused [::1]:5: wrong passphrase."],
+  ['It would feed itself: "A" -> "A -> B"', 'It would feed itself: "A" → "A -> B"'],
+  ['No route has the tag "x". See list_tags.', 'No route has the tag "x".'],
   ["Its source at position 0 is silent.", "Its source 1 is silent."],
 ])("%s", (text, plain) => {
   expect(plainWords(text)).toBe(plain);
@@ -39,6 +44,8 @@ test("no finding or condition keeps the name of a tool or a field", () => {
   expect(sentences.length).toBeGreaterThan(100);
   const said = sentences.map((sentence) => plainWords(sentence.replace(/\$\{.*?\}/g, "1")));
   expect(
-    said.filter((text) => /\b[a-z]+_[a-z_]+\b(?!=)/.test(text.replace(/rtp_mpegts|pix_fmt/, ""))),
+    said.filter((text) =>
+      /\b[a-z]+_[a-z_]+\b(?!=)|\blocation\b/.test(text.replace(/rtp_mpegts|pix_fmt/, "")),
+    ),
   ).toEqual([]);
 });

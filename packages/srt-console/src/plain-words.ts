@@ -6,9 +6,12 @@ const TOOL =
 /** In order. The gateway writes for a model, which needs the names of tools and fields. */
 const REWRITES: [RegExp, (match: string, part: string, more: string) => string][] = [
   [new RegExp(` \\(${TOOL}[^()]*\\)`, "g"), () => ""],
-  [new RegExp(`[:;] see ${TOOL}| with ${TOOL}|, or use ${TOOL}`, "g"), () => ""],
+  [new RegExp(`[:;] see ${TOOL}| See ${TOOL}\\.| with ${TOOL}|, or use ${TOOL}`, "g"), () => ""],
   [/\blist_recordings gives/g, () => "The Recordings page gives"],
   [/\bget_route_health says/g, () => "The route's page says"],
+  [/Shortened to fit\. list_destinations shows them all, and/g, () => "The list of destinations shows"],
+  [/\buntil stop_route\b/g, () => "until it is stopped"],
+  [/\bgets one with reveal\b/g, () => "can reveal it"],
   [/\brevoke_links is called/g, () => "is revoked"],
   [
     /\b([Ss]ource|[Dd]estination) at position (\d+)/g,
@@ -20,6 +23,14 @@ const REWRITES: [RegExp, (match: string, part: string, more: string) => string][
   ],
   [/\bbackup mode is disabled/g, () => "failover is by hand"],
   [/ Only a person can clear that\./g, () => ""],
+  [/Only a person can clear the protection.*/g, () => "An admin can clear “Protected” under “Edit route”."],
+  [/\bIts location\b/g, () => "Its URL"],
+  [/\blocation's/g, () => "the URL's"],
+  [/(?<=\b(?:in|[Ss]et|Check) )location\b/g, () => `“${settingName("location")}”`],
+  [/\bEnd path\b/g, () => "End the path"],
+  [/\bits local address to 0\.0\.0\.0/g, () => "its “Listen address” to 0.0.0.0"],
+  [/(?<=\bRefused \S+) \([a-z_]+\)/g, () => ""],
+  [/^ -> $/, () => " → "],
   [/\bschema to\b/g, () => "type to"],
   [/\bprogram_number\b/g, () => "program number"],
   [

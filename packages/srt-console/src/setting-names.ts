@@ -13,9 +13,11 @@ const NAMES: Record<string, string> = {
   bind_address_option: "Local address",
   client: "Granted to",
   denied_list: "Denied addresses",
+  duration_s: "For",
   expires_at: "Expires",
   inputbw: "Input rate, bytes/s",
   interface_sys_name: "Interface",
+  ip: "Address",
   iptos: "IP TOS byte",
   ipttl: "IP TTL",
   keep_days: "Delete after (days)",
@@ -34,12 +36,17 @@ const NAMES: Record<string, string> = {
   multicast_iface: "Multicast interface",
   oheadbw: "Overhead above the input rate, %",
   packetfilter: "FEC",
+  path: "Path with stream key",
   payloadsize: "Media in a packet, bytes",
   pbkeylen: "Key length",
+  peerlatency: "Peer's receive latency, ms",
   poll_timeout: "Dial timeout (ms)",
+  rcvlatency: "Receive latency, ms",
   schema: "Type",
   segment_s: "Length of a file (s)",
+  splice: "At a switch to another encoder",
   streamid: "Stream id",
+  sys_name: "Interface",
   tos: "IP TOS byte",
   ttl: "TTL",
   via: "As part of",
@@ -56,4 +63,16 @@ export const FAILOVER_NAMES: Record<string, string> = {
   active: "With return",
   merge: "Merged",
   disabled: "By hand",
+};
+
+export const SPLICE_NAMES: Record<string, string> = {
+  auto: "Keep the same PIDs and clock",
+  off: "Send the new source untouched",
+};
+
+export const SLATE_NAMES: Record<string, string> = {
+  off: "Nothing",
+  bars: "Bars",
+  black: "Black",
+  image: "A still",
 };

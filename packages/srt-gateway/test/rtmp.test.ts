@@ -57,6 +57,13 @@ test("RTMP in and out outlast the control plane, recover from a kill, show no ke
   await gets(startPlatform());
   expect([stillAlive([converter]), encoder.process.exitCode]).toEqual([[], null]);
 
+  const peers = async () => (await tool("list_connections", { route_id })).connections;
+  const { connection_id } = (await peers()).find(({ endpoint }) => endpoint.startsWith("source"));
+  const peer = { route_id, connection_id };
+  expect((await tool.api("POST", "/api/tools/disconnect_caller", peer)).status).toBe(409);
+  await tool.api("POST", "/api/tools/disconnect_caller?confirm=true", peer);
+  await encoder.exited;
+
   const reads = [
     "get_route",
     "get_route_events",

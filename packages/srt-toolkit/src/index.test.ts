@@ -12,6 +12,7 @@ test("exports", () => {
       "auditedAs",
       "clearProtection",
       "createSqlMetricsStore",
+      "folded",
       "listBinds",
       "migrateSrtDatabase",
       "scopesFor",

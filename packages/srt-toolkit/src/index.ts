@@ -21,6 +21,7 @@ export {
   type Sample,
   writeAudit,
 } from "@patchbay/srt-history";
+export { folded } from "./define/names.ts";
 export { DEFAULT_TOOLSETS } from "./define/toolsets.ts";
 export { INSTRUCTIONS } from "./guides/prompts.ts";
 export { auditedAs } from "./hydra/audit.ts";

@@ -11,9 +11,9 @@ test("a change is told without keys or ids, and names stay as they are", () => {
   };
   const text = 'jo_ann updated source "a_b (x: 1)" (pbkeylen: 32, streamid: "[REDACTED]", latency: nu…).';
   expect(describeChange({ text, actor: "jo_ann", details: { source_id: "1", source } })).toEqual({
-    text: 'jo_ann updated source "a_b (x: 1)".',
+    text: 'jo_ann updated the source "a_b (x: 1)".',
     detail:
-      "Key length: 32 · Stream id: hidden · Latency (ms): cleared · Largest IP packet, bytes: 1400 · Enabled: off",
+      "Key length: AES-256 · Stream id: hidden · Latency (ms): cleared · Largest IP packet, bytes: 1400 · Enabled: off",
   });
 });
 
@@ -42,11 +42,28 @@ test.each([
   [
     "drain_node",
     { refused: "tags", failed: "You are limited to tags, so you cannot drain a node." },
-    "tried to drain node. That is beyond their tags.",
+    "tried to drain a node. That is beyond their tags.",
   ],
 ])("%s is told as a person would tell it", (action, details, told) => {
   const { text, detail } = describeChange({ text: "", actor: "jo_ann", action, details });
   expect(`${text} ${detail}`).toBe(`jo_ann ${told}`);
+});
+
+test.each([
+  ["started route.", {}, "started the route. "],
+  ['switched route source to "route".', {}, 'switched to "route". '],
+  ['tested route source "A".', {}, 'tested the source "A". '],
+  ["started test signal.", { duration_s: 300 }, "started the test signal. For: 5 min"],
+  ["deleted tag.", { name: "golf" }, "deleted a tag. Name: golf"],
+  [
+    'created destination "B".',
+    { destination: { schema: "FILE" } },
+    'created the destination "B". Type: Recording',
+  ],
+  ["updated route.", { route: { slate: "image" } }, "updated the route. Slate: A still"],
+])("%s is not left spelt like its call", (story, details, told) => {
+  const { text, detail } = describeChange({ text: `jo ${story}`, actor: "jo", route_id: "1", details });
+  expect(`${text} ${detail}`).toBe(`jo ${told}`);
 });
 
 test("a schedule is told as one setting", () => {

@@ -1,14 +1,15 @@
 import { capitalised, count } from "@patchbay/wording";
-import { dayAndMinute, words } from "../format.ts";
+import { dayAndMinute, duration, words } from "../format.ts";
 import { outsideQuotes, plainWords } from "../plain-words.ts";
-import { FAILOVER_NAMES, settingName } from "../setting-names.ts";
-import { ATTEMPTS, deedOf } from "./deeds.ts";
+import { FAILOVER_NAMES, SLATE_NAMES, SPLICE_NAMES, settingName } from "../setting-names.ts";
+import { ATTEMPTS, deedOf, withArticle } from "./deeds.ts";
 
 export interface Change {
   text: string;
   actor: string;
   actor_kind?: string;
   action?: string;
+  route_id?: string | null;
   details: Record<string, unknown>;
 }
 
@@ -17,21 +18,24 @@ const OPAQUE = /(^|_)(ids?|sha256|digest)$|^truncated$/;
 /** The report's own list of what was set, which has the tools' field names. */
 const FIELD_LIST = /^((?:[^"]|"(?:[^"\\]|\\.)*")*?) \([\w.]+: .*$/s;
 
-/** The tools that change many routes at once. */
-const VIAS: Record<string, string> = {
-  apply_routes: "a set of routes",
-  control_routes: "a start or stop of many",
-  clone_route: "a clone",
+/** What the forms call a setting's choices. */
+const CHOICES: Record<string, Record<string, string>> = {
+  backup_mode: FAILOVER_NAMES,
+  splice: SPLICE_NAMES,
+  slate: SLATE_NAMES,
+  schema: { FILE: "Recording" },
+  pbkeylen: { 0: "Automatic", 16: "AES-128", 24: "AES-192", 32: "AES-256" },
+  via: { apply_routes: "a set of routes", control_routes: "a start or stop of many", clone_route: "a clone" },
 };
 
 function valueText(key: string, value: unknown): string {
   if (value === null || value === "") return "cleared";
   if (value === "[REDACTED]") return "hidden";
   if (typeof value === "boolean") return value ? "on" : "off";
-  if (key === "backup_mode") return FAILOVER_NAMES[String(value)] ?? String(value);
+  if (Object.hasOwn(CHOICES, key)) return CHOICES[key]?.[String(value)] ?? words(String(value));
+  if (key === "duration_s") return duration(Number(value));
   if (key === "role" || key === "scope") return capitalised(String(value));
   if (key === "expires_at") return dayAndMinute(String(value));
-  if (key === "via") return VIAS[String(value)] ?? words(String(value));
   if (key === "position") return String(Number(value) + 1);
   if (key === "peer") return plainWords(String(value));
   if (!Array.isArray(value)) return String(value);
@@ -81,11 +85,15 @@ export function describeChange(change: Change): { text: string; detail?: string 
   const who = text.startsWith(named) ? named : "";
   const story = text.slice(who.length);
   if (action === "make_calls") return { text: `${named}: ${details.failed}` };
+  const told = (sentence: string) => withArticle(sentence, Boolean(change.route_id));
   if (details.refused)
-    return { text: `${named} tried to ${ATTEMPTS[action] ?? words(action)}.`, detail: reasonOf(details) };
-  if (typeof details.failed === "string") return { text: who + plainWords(story) };
+    return {
+      text: `${named} tried to ${ATTEMPTS[action] ?? told(words(action))}.`,
+      detail: reasonOf(details),
+    };
+  if (typeof details.failed === "string") return { text: who + told(plainWords(story)) };
   const own = deedOf(action, details);
   if (own) return { text: `${named} ${own}.`, detail: rightsIn(action, details).join(" · ") };
   const deed = outsideQuotes(plainWords(story.replace(FIELD_LIST, "$1.")), words);
-  return { text: who + deed, detail: settingsIn(details).join(" · ") };
+  return { text: who + told(deed), detail: settingsIn(details).join(" · ") };
 }

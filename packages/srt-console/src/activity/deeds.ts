@@ -33,3 +33,29 @@ export const ATTEMPTS: Record<string, string> = {
   create_token: "add a token",
   change_password: "change their own password",
 };
+
+/** The objects in the names of calls, where "the" before one would not do. */
+const OBJECTS: Record<string, string> = {
+  "route source to": "to",
+  "route source": "a source",
+  "slate image": "the still",
+  passphrase: "a passphrase",
+  "stream key": "a stream key",
+  caller: "a peer",
+  interface: "an interface alias",
+  tag: "a tag",
+  node: "a node",
+  backup: "a backup",
+};
+const PLAIN_OBJECTS = "route|sources?|destination|test signal|protection|links";
+const VERB_AND_OBJECT = new RegExp(
+  `^( ?(?:tried to )?\\w+) (${Object.keys(OBJECTS).join("|")}|${PLAIN_OBJECTS})\\b( ")?`,
+);
+
+/** Makes English of a deed that is spelt like its call, such as "switched route source to". */
+export const withArticle = (deed: string, isOnRoute: boolean) =>
+  deed.replace(VERB_AND_OBJECT, (_, verb, object, quote = "") => {
+    if (quote && object.endsWith("source")) return `${verb} the source${quote}`;
+    const isAny = !quote && (object === "route" ? !isOnRoute : /^(source|destination)$/.test(object));
+    return `${verb} ${OBJECTS[object] ?? `${isAny ? "a" : "the"} ${object}`}${quote}`;
+  });

@@ -1,19 +1,13 @@
 import { FileInput, NativeSelect } from "@mantine/core";
 import { change } from "../api/tools.ts";
+import { SLATE_NAMES, SPLICE_NAMES } from "../setting-names.ts";
 import { Section } from "../ui/section.tsx";
 import classes from "./fields.module.css";
 import { binders, type RouteFieldProps } from "./route-draft.ts";
 
-const SPLICES = [
-  { value: "auto", label: "Keep the same PIDs and clock" },
-  { value: "off", label: "Send the new source untouched" },
-];
-const SLATES = [
-  { value: "off", label: "Nothing" },
-  { value: "bars", label: "Bars" },
-  { value: "black", label: "Black" },
-  { value: "image", label: "A still" },
-];
+const optionsOf = (names: Record<string, string>) =>
+  Object.entries(names).map(([value, label]) => ({ value, label }));
+const [SPLICES, SLATES] = [optionsOf(SPLICE_NAMES), optionsOf(SLATE_NAMES)];
 
 interface Props extends RouteFieldProps {
   still: File | null;
@@ -23,7 +17,7 @@ interface Props extends RouteFieldProps {
 export function SlateFields({ still, onStill, ...props }: Props) {
   const { text } = binders(props);
   return (
-    <Section title="What takers get">
+    <Section title="What receivers get">
       <div className={classes.grid}>
         <NativeSelect
           className={classes.wide}

@@ -31,7 +31,10 @@ function questionOf(action: Action, tag: string, plan: Outcome) {
   return {
     title: `${capitalised(action)} ${count(total, "route")} tagged "${tag}"?`,
     question: `This will ${action} ${firstFew(named, MOST_NAMED, total)}.${onAir}`,
-    lines: [...plan.interruptions.map(plainWords), ...troublesOf(plan)],
+    lines: [
+      ...plan.interruptions.map((line) => plainWords(line.replace(/: stop it\.$/, ""))),
+      ...troublesOf(plan),
+    ],
     action: capitalised(action),
     isHarmless: action === "start",
   };

@@ -62,11 +62,17 @@ export function EndpointCard(props: EndpointProps) {
         </Group>
         <div>
           <Text size="sm" c="dimmed">
-            {[...health.sources, ...health.destinations].find(hasId)?.link}
+            {[...health.sources, ...health.destinations].find(hasId)?.link.replace("[REDACTED]", "••••••")}
           </Text>
           {source?.state === "flowing" && source.stream && <StreamLine stream={source.stream} />}
         </div>
-        {live && live.connections.length > 0 && <Peers routeId={route.id} connections={live.connections} />}
+        {live && live.connections.length > 0 && (
+          <Peers
+            routeId={route.id}
+            connections={live.connections}
+            areConnected={endpoint.schema !== "UDP" && endpoint.schema !== "RTP"}
+          />
+        )}
         <EndpointActions {...props} />
       </Stack>
     </Paper>

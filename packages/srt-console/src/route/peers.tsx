@@ -20,8 +20,15 @@ function factsOf({ address, port, uptime_s, stats }: Connection) {
   };
 }
 
+interface Props {
+  routeId: string;
+  connections: Connection[];
+  /** A sender of datagrams has no connection to close. */
+  areConnected: boolean;
+}
+
 /** Who is connected to an endpoint, with each link's figures. */
-export function Peers({ routeId, connections }: { routeId: string; connections: Connection[] }) {
+export function Peers({ routeId, connections, areConnected }: Props) {
   const { shown, toggle } = useFirstFew(connections, 3);
   return (
     <>
@@ -35,8 +42,7 @@ export function Peers({ routeId, connections }: { routeId: string; connections: 
               </div>
             ))}
           </dl>
-          {/* Only an SRT link has these figures, and a connection to close. */}
-          {connection.stats && (
+          {areConnected && (
             <ActionButton
               tool="disconnect_caller"
               size="xs"

@@ -30,7 +30,7 @@ export function ScheduleFields<Draft extends { schedule: ScheduleDraft }>(props:
     if (window.start || window.stop)
       await confirm({
         title: "Remove this window?",
-        question: "What you typed in it is lost.",
+        question: "Its times are taken out of the schedule.",
         action: "Remove",
       });
     change(windows.filter((one) => one !== window));

@@ -12,7 +12,7 @@ export function SignedInAs() {
   return (
     <Link href="/settings/account" className={classes.me} aria-label={`Signed in as ${me.name} ${role}`}>
       <CircleUser size={18} />
-      <b>{me.name}</b> <span>{role}</span>
+      <b>{me.name}</b> {me.name !== me.role && <span>{role}</span>}
     </Link>
   );
 }

@@ -24,7 +24,7 @@ const LIFETIMES = [
 /** Asks for a new token's settings, then shows its secret, which lives only as long as this dialog. */
 export function AddTokenDialog({ onClose }: { onClose(): void }) {
   const [name, setName] = useInputState("");
-  const [rights, setRights] = useState<Rights>(useMe());
+  const [rights, setRights] = useState<Rights>({ role: "read", tags: useMe().tags });
   const [expires, setExpires] = useInputState("never");
   const [secret, setSecret] = useState<string>();
 

@@ -1,4 +1,5 @@
 import { isoSeconds, isoTime } from "@patchbay/wording";
+import { linkType } from "../kinds/kinds.ts";
 import { ControlError } from "../model/control-error.ts";
 import { endpointLabel, endpointsOf, type Route, requireEndpoint, started } from "../model/route.ts";
 import { liveEndpoint } from "../model/view.ts";
@@ -81,7 +82,7 @@ export function disconnectPeer(routeId: string, connectionId: string): Command {
         ({ id }) => id === connectionId,
       );
       if (!peer) continue;
-      if (!peer.srt)
+      if (!linkType(endpoint.link.type).connects)
         throw new ControlError(
           "no_connection",
           "A UDP sender has no connection to close. Disable the source instead.",
@@ -89,7 +90,7 @@ export function disconnectPeer(routeId: string, connectionId: string): Command {
       const address = hostAndPort({ host: peer.address, port: peer.port });
       const effect = `disconnect ${address} from its ${endpointLabel(endpoint)}`;
       // Ending a stalled receiver's connection interrupts nothing, and is the advised fix.
-      const interrupts = !peer.srt.stalled && { route, effect, noticed: true };
+      const interrupts = !peer.srt?.stalled && { route, effect, noticed: true };
       const details = { connection_id: connectionId, peer: `${address} from the ${endpointLabel(endpoint)}` };
       return { endpointId: endpoint.id, details, act: { type: "disconnect", connectionId }, interrupts };
     }

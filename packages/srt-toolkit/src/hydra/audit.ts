@@ -74,10 +74,12 @@ export function auditEntry({
     interface_id: oldAlias?.id,
     tag_id: oldTag?.id,
   };
+  // Nothing else would say later which one it was.
+  const name = action.startsWith("delete_") ? (oldTag ?? oldAlias)?.name : undefined;
   return {
     actor: auditedAs(actor),
     action,
     routeId,
-    details: { ...ids, [subject]: fields[subject]?.(), ...details },
+    details: { ...ids, name, [subject]: fields[subject]?.(), ...details },
   };
 }

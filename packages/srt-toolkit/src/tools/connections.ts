@@ -83,7 +83,7 @@ export function connectionTools(control: Control): Tool[] {
       name: "disconnect_caller",
       toolset: "operations",
       description:
-        "Close one SRT connection from list_connections. The peer may dial again; denied_list keeps it out.",
+        "Close an SRT or RTMP connection from list_connections. The peer may redial; SRT's denied_list bars it.",
       access: "operate",
       effects: { destructive: true, idempotent: true, network: true },
       input: { route_id: Id, connection_id: Id },

@@ -102,7 +102,7 @@ test("the forms show the gateway's errors at their fields, and send only what ch
   await button(page, "Stop").click();
   await expectText(page.getByRole("alert")).toContain('Route "Studio B" is protected');
   await button(page, "Older").click();
-  await expectText(page.getByRole("tabpanel").getByRole("listitem").last()).toContain("created route");
+  await expectText(page.getByRole("tabpanel").getByRole("listitem").last()).toContain("created the route");
 
   await link(page, "Edit route").click();
   await field(page, "Protected").uncheck();

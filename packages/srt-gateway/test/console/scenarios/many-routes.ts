@@ -70,7 +70,7 @@ test("a route is cloned once, and a tag's routes start and stop with one questio
   await visit(`/routes/${route_id}`);
   await page.getByRole("tab", { name: "Who did what" }).click();
   await expectText(page.getByRole("tabpanel")).toContain(
-    "admin stopped route.\nAs part of: a start or stop of many",
+    "admin stopped the route.\nAs part of: a start or stop of many",
   );
   await tool("update_route", { route_id: "Cam 2", route: { protected: false } });
   await tool("stop_route", { route_id: "Cam 2" });

@@ -97,7 +97,7 @@ test("a route built in the forms carries real media, fails over, and asks before
   for (const [name, text] of Object.entries({
     Events: `Source switched from "Main" to "${BACKUP}"`,
     Logs: `${BACKUP}: `,
-    "Who did what": "admin started route",
+    "Who did what": "admin started the route",
   })) {
     await page.getByRole("tab", { name }).click();
     await expectText(activity).toContain(text);

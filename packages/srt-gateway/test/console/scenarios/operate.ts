@@ -86,7 +86,7 @@ async function testSignal({ page }, { id }) {
   await button(page, "End test signal").click();
   await button(page, "Send test signal").waitFor();
   await page.getByRole("tab", { name: "Who did what" }).click();
-  await expectText(page.getByRole("tabpanel")).toMatch(/admin started test signal.\s+Duration \(s\): 300/);
+  await expectText(page.getByRole("tabpanel")).toMatch(/admin started the test signal.\s+For: 5 min/);
 }
 
 async function pictureAfterOutage({ page, tool }, { id: route_id }, feed) {
@@ -140,7 +140,7 @@ async function disconnecting({ page }, port) {
   await disconnect.waitFor({ state: "detached" });
   await page.getByRole("tab", { name: "Who did what" }).click();
   await expectText(page.getByRole("tabpanel")).toMatch(
-    /disconnected caller.*Failover: With return · Return once stable for \(ms\): 90000/s,
+    /disconnected a peer.*Failover: With return · Return once stable for \(ms\): 90000/s,
   );
   expect(await page.getByRole("tabpanel").innerText()).not.toMatch(RAW_KEY);
 }

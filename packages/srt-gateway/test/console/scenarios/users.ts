@@ -88,7 +88,7 @@ test("an admin adds, edits and removes a user, with nothing lost or made twice, 
   for (const told of [
     'admin added the user "jo_ann".\nRole: Operate · Tags: golf',
     'admin set a new password for "jo_ann".',
-    /Refused\s+jo_ann tried to create tag.\sThat is beyond their tags./,
+    /Refused\s+jo_ann tried to create a tag.\sThat is beyond their tags./,
     'admin deleted the token "Her laptop".',
   ])
     await expectText(page.getByRole("region", { name: "Who did what" })).toMatch(told);
@@ -117,7 +117,7 @@ test("a token is limited to tags, and an assistant's grant is shown and revoked 
   const crew = await gateway.connect({ token: await dialog.locator("pre").first().innerText() });
   expect(await crew.data("list_routes")).toMatchObject([{ name: "golf" }]);
   await button(dialog, "Done").click();
-  await expectText(page.getByRole("row", { name: /Crew/ })).toMatch(/Admin\s+golf\s+admin/);
+  await expectText(page.getByRole("row", { name: /Crew/ })).toMatch(/Read\s+golf\s+admin/);
 
   const row = page.getByRole("row", { name: /Helper for admin/ });
   await expectText(row).toMatch(/Granted to assistant.test\s+Operate\s+All\s+admin/);
