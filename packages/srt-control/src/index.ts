@@ -45,7 +45,7 @@ export { Network } from "./network/network.ts";
 export { listSystemInterfaces } from "./network/system.ts";
 export { groupBy } from "./plan/plan.ts";
 export type { ListedRecording } from "./recordings/recordings.ts";
-export { readSchedule } from "./schedule/read.ts";
+export { hasPassed, readSchedule } from "./schedule/read.ts";
 export { scheduleStatus } from "./schedule/status.ts";
 export { loadBreaks } from "./scheduler/breaks.ts";
 export { THE_SCHEDULE } from "./scheduler/follow.ts";

@@ -36,8 +36,11 @@ export function routeMistakes({
   ];
 }
 
-export function createRoute({ sources = [], destinations = [], ...given }: NewRoute): Command {
-  const routeId = randomUUID();
+/** A `routeId` must be one that no route has. */
+export function createRoute(
+  { sources = [], destinations = [], ...given }: NewRoute,
+  routeId: string = randomUUID(),
+): Command {
   return (draft) => {
     const settings = { ...ROUTE_DEFAULTS, ...given };
     const mistakes = routeMistakes(settings);

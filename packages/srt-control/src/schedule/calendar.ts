@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
+import { DAY, MINUTE } from "@patchbay/wording";
 import type * as Luxon from "luxon";
+import { keep } from "./memo.ts";
 
 let luxon: typeof Luxon | undefined;
 
@@ -17,13 +19,29 @@ export const localTime = (at: number, zone: string): Luxon.DateTime =>
 export const plain = (text: string): Luxon.DateTime =>
   calendar().DateTime.fromISO(text.replace(" ", "T"), { zone: "utc", locale: "en-US", setZone: true });
 
+const steadyOffsets = new Map<string, number | null>();
+
+/** A zone's offset in minutes, or null if its clocks change on or beside that date. Asking a zone is slow. */
+function steadyOffset(date: string, zone: string): number | null {
+  const key = `${date} ${zone}`;
+  const known = steadyOffsets.get(key);
+  if (known !== undefined) return known;
+  const midnight = plain(date).toMillis();
+  const [before, after] = [
+    localTime(midnight - DAY, zone).offset,
+    localTime(midnight + 2 * DAY, zone).offset,
+  ];
+  return keep(steadyOffsets, key, before === after ? before : null);
+}
+
 /**
  * The instants at which a zone's clocks show `2030-03-01 18:00`, in order: two in the hour that comes twice.
  * A time that the clocks skip is moved on by as much as they skip, as calendars do.
  */
 export function instantsOf(text: string, zone: string): number[] {
-  const time = calendar().DateTime.fromISO(text.replace(" ", "T"), { zone });
-  const readings = /[+-]\d\d:\d\d$/.test(text) ? [time] : time.getPossibleOffsets();
+  const offset = /[+-]\d\d:\d\d$/.test(text) ? 0 : steadyOffset(text.slice(0, 10), zone);
+  if (offset !== null) return [plain(text).toMillis() - offset * MINUTE];
+  const readings = calendar().DateTime.fromISO(text.replace(" ", "T"), { zone }).getPossibleOffsets();
   return readings.map((one) => one.toMillis()).sort((a, b) => a - b);
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { instantsOf, plain } from "./calendar.ts";
 import { periods } from "./periods.ts";
 
 /** The first periods after a time, in UTC, as `03-31T01:30 03-31T02:00`. */
@@ -47,4 +48,17 @@ test("windows that touch or overlap are one, which may have no end", () => {
   ]);
   expect(utc(daily("00:00", "24:00", { days: "sat,sun" }))[0]).toBe("03-02T00:00 03-04T00:00");
   expect(utc(daily("00:00", "24:00"))).toEqual(["03-01T00:00 on"]);
+});
+
+test.each([
+  ["Pacific/Auckland", "2030-04-05"],
+  ["America/Santiago", "2030-09-06"],
+  ["Australia/Lord_Howe", "2030-10-04"],
+  ["America/Adak", "2030-11-01"],
+])("every hour around a change of the clocks in %s is where the calendar puts it", (zone, date) => {
+  for (let hours = 0; hours < 4 * 24; hours++) {
+    const time = plain(date).plus({ hours });
+    const readings = time.setZone(zone, { keepLocalTime: true }).getPossibleOffsets();
+    expect(instantsOf(time.toFormat("yyyy-MM-dd HH:mm"), zone)).toEqual(readings.map(Number).sort());
+  }
 });

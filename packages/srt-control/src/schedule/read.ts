@@ -13,6 +13,8 @@ type TypedWindow = { [Field in keyof ScheduleWindow]?: string | null | undefined
 export interface TypedSchedule {
   timeZone?: string | null | undefined;
   windows?: TypedWindow[] | null | undefined;
+  /** For one that may have been written long ago, as in a file. */
+  mayHavePassed?: boolean | undefined;
 }
 
 const HINTS = {
@@ -71,8 +73,11 @@ function readWindow(typed: TypedWindow, zone: string, now: number): ScheduleWind
   return { start: start.time, stop: stop.time, ...repeats };
 }
 
+export const hasPassed = (window: ScheduleWindow, zone: string, now = Date.now()): boolean =>
+  Boolean(occurrences(window, zone, now).next().done);
+
 function assertToCome(window: ScheduleWindow, zone: string, now: number): void {
-  if (!occurrences(window, zone, now).next().done) return;
+  if (!hasPassed(window, zone, now)) return;
   if (!window.days)
     refuse("stop", `is in the past: ${window.stop} in ${zone}`, "Correct the date, or remove the window.");
   refuse(
@@ -100,7 +105,8 @@ export function readSchedule(typed: TypedSchedule, stored?: Schedule, now = Date
   const results = given.map((one) =>
     attempt(() => {
       const window = readWindow(one, timeZone, now);
-      if (!stored?.windows.some((old) => isDeepStrictEqual(old, window))) assertToCome(window, timeZone, now);
+      const isStored = stored?.windows.some((old) => isDeepStrictEqual(old, window));
+      if (!isStored && !typed.mayHavePassed) assertToCome(window, timeZone, now);
       return window;
     }),
   );

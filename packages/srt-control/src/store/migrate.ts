@@ -5,6 +5,7 @@ import { modelMigration } from "./migrations/0003-model.ts";
 import { linkKeyMigration } from "./migrations/0004-link-key.ts";
 import { slatesMigration } from "./migrations/0005-slates.ts";
 import { schedulesMigration } from "./migrations/0006-schedules.ts";
+import { choiceIndexMigration } from "./migrations/0007-choice-index.ts";
 
 const migrations: Record<string, Migration> = {
   "0001_routes": routesMigration,
@@ -14,6 +15,7 @@ const migrations: Record<string, Migration> = {
   "0004_link_key": linkKeyMigration,
   "0005_slates": slatesMigration,
   "0006_schedules": schedulesMigration,
+  "0007_choice_index": choiceIndexMigration,
 };
 
 /** Brings control's tables up to date, and refuses a database that a newer version has written. */

@@ -11,7 +11,7 @@ import {
 import { hasTag } from "../define/names.ts";
 import { ownPortOf } from "./edit-endpoint.ts";
 import { editRoute, type Match, matchOf, type Rules } from "./edit-route.ts";
-import { matchRoutes } from "./match-routes.ts";
+import { matchRoutes, newNamesakes } from "./match-routes.ts";
 import type { Mistakes } from "./mistakes.ts";
 import { type PortPicker, portsOf } from "./port-picker.ts";
 import type { ListedRoute } from "./read-list.ts";
@@ -57,7 +57,9 @@ export function applyList(
   { draft, picker, mistakes }: { draft: Draft; picker: PortPicker; mistakes: Mistakes },
 ) {
   const routes = [...draft.routes.values()];
-  const found = matchRoutes(listed, routes, tag, mistakes.all);
+  // An id may be that of a deleted route, whose history a caller with a limit must not come by.
+  const namesakes = newNamesakes(draft.actor.tags ? [] : listed, routes);
+  const found = matchRoutes(listed, routes, tag, mistakes.all, namesakes);
   const matches = [...found].map(([one, stored]) => matchOf(one, stored, replace || prune !== undefined));
   const rules = {
     replace,
@@ -85,8 +87,9 @@ export function applyList(
       const [sources, destinations] = DIRECTIONS.map((way) =>
         endpoints.filter(({ direction }) => direction === way),
       );
+      const id = namesakes.has(match.listed) ? String(match.listed.id) : undefined;
       routeId = step(
-        commands.createRoute({ ...(settings ?? { ...ROUTE_DEFAULTS, name }), sources, destinations }),
+        commands.createRoute({ ...(settings ?? { ...ROUTE_DEFAULTS, name }), sources, destinations }, id),
       )?.routeId;
       // With a source missing for its mistakes, that it has none would be no news.
       if (routeId && start && mistakes.all.length === 0) step(commands.startRoute(routeId));

@@ -17,6 +17,7 @@ import { folded, hasTag } from "../define/names.ts";
 import { readUpdate } from "../hydra/patch.ts";
 import { FLAT_DEFAULTS, flatRoute, settingsOf } from "../hydra/route.ts";
 import { RouteFields } from "../hydra/route-schema.ts";
+import { keptScheduleOf } from "../hydra/schedule.ts";
 import { type Editing, editEndpoint } from "./edit-endpoint.ts";
 import { matchEndpoints } from "./match-endpoints.ts";
 import type { Mistakes } from "./mistakes.ts";
@@ -75,10 +76,14 @@ function editSettings({ listed, stored }: Match, rules: Rules, notes: string[]):
   if (isMerged) notes.push(...update.notes);
   else if (update.merged.protected && !update.given.protected)
     notes.push("It stays protected: leaving that out never clears it.");
+  const { schedule, tags = [] } = update.merged;
+  const kept = rules.replace && schedule ? keptScheduleOf(schedule, stored?.schedule) : undefined;
+  notes.push(...(kept?.notes ?? []));
   const settings = settingsOf(
-    { ...update.merged, tags: tagsOf(update.merged.tags ?? [], stored, rules) },
+    { ...update.merged, tags: tagsOf(tags, stored, rules), ...(kept && { schedule: undefined }) },
     stored,
   );
+  if (kept) settings.schedule = kept.schedule;
   const asStored = was && { ...was, tags: was.tags.toSorted() };
   return isDeepStrictEqual(flatRoute(settings), asStored) ? undefined : settings;
 }

@@ -4,6 +4,26 @@ import type { ListedRoute } from "./read-list.ts";
 
 type Refusal = Pick<Mistake, "message" | "hint">;
 
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+/**
+ * The listed routes that share a name, are told apart by their ids as in an export, and are not stored yet. Each is
+ * created with its id, to be found by it next time.
+ */
+export function newNamesakes(listed: ListedRoute[], routes: Route[]): Set<ListedRoute> {
+  const [byName, byId] = [groupBy(routes, ({ name }) => folded(name)), groupBy(listed, ({ id }) => id)];
+  const taken = new Set<unknown>(routes.map(({ id }) => id));
+  const hasOwnId = ({ id }: ListedRoute) =>
+    typeof id === "string" && UUID.test(id) && byId.get(id)?.length === 1;
+  return new Set(
+    [...groupBy(listed, ({ name }) => folded(name))].flatMap(([name, alike]) => {
+      const areAllListed = (byName.get(name) ?? []).every(({ id }) => byId.has(id));
+      const areToldApart = name && alike.length > 1 && alike.every(hasOwnId) && areAllListed;
+      return areToldApart ? alike.filter(({ id }) => !taken.has(id)) : [];
+    }),
+  );
+}
+
 /**
  * The stored route that each listed one is, or undefined for a new one. One whose name is wrong is left out. A name
  * matches loosely only if no route has it exactly, and an id only chooses among routes of that name.
@@ -13,6 +33,7 @@ export function matchRoutes(
   routes: Route[],
   tag: string | undefined,
   mistakes: Mistake[],
+  namesakes: Set<ListedRoute>,
 ): Map<ListedRoute, Route | undefined> {
   const byName = groupBy(routes, ({ name }) => folded(name));
 
@@ -40,6 +61,10 @@ export function matchRoutes(
   const matches = new Map<ListedRoute, Route | undefined>();
   const firsts = new Map<Route | string, ListedRoute>();
   for (const one of listed) {
+    if (namesakes.has(one)) {
+      matches.set(one, undefined);
+      continue;
+    }
     const found = find(one);
     const refuse = (why: Refusal) => mistakes.push({ field: `${one.path}.name`, ...why });
     if (found && "message" in found) {

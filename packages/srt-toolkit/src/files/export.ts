@@ -8,6 +8,7 @@ import {
   type Route,
 } from "@patchbay/srt-control";
 import { groupBy } from "@patchbay/srt-control/placement";
+import { folded } from "../define/names.ts";
 import type { RawRecord } from "../define/raw-input.ts";
 import { flatOf, hasLists } from "../hydra/endpoint.ts";
 import { ENDPOINT_DEFAULTS, SECRET_NAMES } from "../hydra/endpoint-input.ts";
@@ -74,7 +75,7 @@ export function exportedRoutes(routes: Route[], all = routes): RawRecord[] {
   const references = new Map(
     secretsOf(all).map(({ endpoint, field, name }) => [`${endpoint.id} ${field}`, name]),
   );
-  const namesakes = groupBy(all, ({ name }) => name);
+  const namesakes = groupBy(all, ({ name }) => folded(name));
   return routes
     .toSorted((a, b) => inOrder(a.name, b.name) || inOrder(a.id, b.id))
     .map((route) => {
@@ -85,7 +86,7 @@ export function exportedRoutes(routes: Route[], all = routes): RawRecord[] {
       ]);
       return {
         // Nothing else tells two routes of one name apart.
-        ...(namesakes.get(route.name)?.length !== 1 && { id: route.id }),
+        ...(namesakes.get(folded(route.name))?.length !== 1 && { id: route.id }),
         ...stated(flat, Object.keys(RouteFields.properties), FLAT_DEFAULTS),
         ...Object.fromEntries(lists.filter(([, list]) => list.length > 0)),
       };

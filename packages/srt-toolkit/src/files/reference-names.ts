@@ -37,8 +37,14 @@ const plainName = ({ route, endpoint, field }: Referred): string =>
   EXPORTED_PREFIX +
   [route.name, labelOf(endpoint), ENDINGS[field] ?? field].map(slug).filter(Boolean).join("_");
 
-const identityOf = ({ route, endpoint }: Referred) =>
-  JSON.stringify([route.name, endpoint.direction, labelOf(endpoint)]);
+/** Tells rivals for one name apart. A route's id counts only where its name does not do so. */
+function identities(rivals: Referred[]): Map<string, Referred[]> {
+  const routes = groupBy(new Set(rivals.map(({ route }) => route)), ({ name }) => name);
+  const known = ({ name, id }: Route) => (routes.get(name)?.length === 1 ? name : id);
+  return groupBy(rivals, ({ route, endpoint }) =>
+    JSON.stringify([known(route), endpoint.direction, labelOf(endpoint)]),
+  );
+}
 
 /**
  * Gives each secret a variable of its own, such as SECRET_STUDIO_MAIN_PASSPHRASE. Where two would share one, neither
@@ -46,7 +52,7 @@ const identityOf = ({ route, endpoint }: Referred) =>
  */
 export function nameSecrets(secrets: Referred[]): Named[] {
   return [...groupBy(secrets, plainName)].flatMap(([plain, rivals]) => {
-    const distinct = groupBy(rivals, identityOf);
+    const distinct = identities(rivals);
     return [...distinct].flatMap(([identity, alike]) => {
       const digest = createHash("sha256").update(identity).digest("hex").slice(0, 12).toUpperCase();
       const own = distinct.size > 1 ? `${plain}_${digest}` : plain;

@@ -1,45 +1,14 @@
 import { DIRECTIONS, endpointsOf, typesFor } from "@patchbay/srt-control";
 import { temporaryFolder } from "@patchbay/test-support";
-import { openDatabase } from "@patchbay/test-support/postgres";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { exportedDestination, exportedRoute, exportedSource, hydraExport } from "../../test/hydra-records.ts";
 import { ROUTE_SETTINGS, randomRoutes, SECRET_MARK } from "../../test/random-routes.ts";
+import { machine } from "../../test/stored-machine.ts";
 import { listener, startTestToolkit } from "../../test/toolkit.ts";
-import { flatOf } from "../hydra/endpoint.ts";
 import { ENDPOINT_INPUTS } from "../hydra/endpoint-schema.ts";
 import { RouteFields } from "../hydra/route-schema.ts";
-import { migrateSrtDatabase, scopesFor } from "../index.ts";
-import { exportStoredRoutes, storedRoutes, storedTools } from "../stored-files.ts";
-import { applyRoutesFile } from "./apply.ts";
-import { secretsOf } from "./export.ts";
-import { parseRoutes } from "./routes-file.ts";
-
-/** A database that no gateway runs on. */
-async function machine(db = undefined) {
-  db ??= await openDatabase();
-  await migrateSrtDatabase(db);
-  const tools = storedTools(db, { recordingsDir: temporaryFolder() });
-  const caller = { id: "test", name: "test", scopes: scopesFor("admin") };
-  const call = (args) => tools.invoke("apply_routes", args, { caller });
-  const stored = () => storedRoutes(db);
-  const apply = async (text, options = {}) =>
-    applyRoutesFile(parseRoutes("f", typeof text === "string" ? text : JSON.stringify(text, null, 1)), {
-      ...{ call, stored: await stored() },
-      ...options,
-    });
-  const secrets = async () =>
-    Object.fromEntries(
-      secretsOf(await stored()).map(({ name, endpoint, field }) => {
-        const value = flatOf(endpoint)[field];
-        return [
-          name,
-          /path|location/.test(field) ? value.replace(/^(rtmps?:..[^/]*)?\/((live2?|a)\/)?/, "") : value,
-        ];
-      }),
-    );
-  return { apply, stored, secrets, exported: (options?) => exportStoredRoutes(db, options) };
-}
+import { exportStoredRoutes, storedRoutes } from "../stored-files.ts";
 
 /** What the engine would be told, but for the ids. */
 const settingsOf = (routes) =>

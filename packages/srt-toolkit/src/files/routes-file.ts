@@ -5,6 +5,7 @@ import { NewRouteInput } from "../hydra/route-schema.ts";
 import { FileError, type Problem } from "./file-error.ts";
 import { readText } from "./file-text.ts";
 import { FIRST_LINE, LAST_LINE } from "./frame.ts";
+import { tellNamesakesApart } from "./namesakes.ts";
 import type { Shape } from "./scalars.ts";
 import { readValues } from "./values.ts";
 
@@ -79,8 +80,10 @@ export function parseRoutes(file: string, text: string): RoutesFile {
   if (problems.length > 0) throw new FileError(file, problems);
 
   const routes: RawRecord[] = top.routes;
-  if (top.backup_version)
+  if (top.backup_version) {
     for (const { record } of routes.flatMap(endpointsIn)) Object.assign(record, HYDRA_MARK);
+    tellNamesakesApart(routes);
+  }
   const byLine = (path: string) => `line ${lineOf(path)}`;
   const problemOf = (mistake: Mistake) => ({
     line: lineOf(mistake.field),

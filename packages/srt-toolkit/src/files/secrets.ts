@@ -24,6 +24,13 @@ export const missing = ({ name, path }: Use): Mistake => ({
   message: `needs ${name}, which is not set, and the gateway has no such secret to keep`,
 });
 
+/** A route that is renamed or copied in the file is a new one, and gets no other's secret. */
+function misplaced(use: Use, owner: string | undefined): Mistake {
+  if (owner === undefined) return missing(use);
+  const message = `needs ${use.name}, which is not set. The gateway keeps it only for route ${JSON.stringify(owner)}`;
+  return { field: use.path, message, hint: "to rename that route, do so on the gateway first" };
+}
+
 /** A secret may hold "&" or "%", so it cannot be put into a URL as it is. */
 function liftOutOfUrl(record: RawRecord): void {
   if (typeof record.url !== "string" || !/^\s*srt:/i.test(record.url)) return;
@@ -83,7 +90,9 @@ function twinMistakes(uses: Use[], stored: Named[]): Mistake[] {
  */
 export function resolveSecrets(given: RawRecord[], variables: Variables, stored: Route[]) {
   const routes = structuredClone(given);
-  const secrets = groupBy(secretsOf(stored), ({ route }) => folded(route.name));
+  const all = secretsOf(stored);
+  const secrets = groupBy(all, ({ route }) => folded(route.name));
+  const owners = new Map(all.map(({ name, route }) => [name, route.name]));
   const [kept, mistakes]: [(Use & { isAsExported: boolean })[], Mistake[]] = [[], []];
   for (const [index, route] of routes.entries()) {
     const [uses, own] = [substitute(route, index, variables), secrets.get(folded(String(route.name))) ?? []];
@@ -91,7 +100,8 @@ export function resolveSecrets(given: RawRecord[], variables: Variables, stored:
     for (const use of uses.filter(({ isSet }) => !isSet)) {
       const mayKeep = use.name.startsWith(EXPORTED_PREFIX) && !use.path.endsWith(".url");
       if (!mayKeep) mistakes.push({ field: use.path, message: `needs ${use.name}, which is not set` });
-      else if (!own.some((secret) => means(use, secret))) mistakes.push(missing(use));
+      else if (!own.some((secret) => means(use, secret)))
+        mistakes.push(own.length === 0 ? misplaced(use, owners.get(use.name)) : missing(use));
       else kept.push({ ...use, isAsExported: own.some(({ name }) => name === use.name) });
     }
   }

@@ -21,10 +21,18 @@ export function asMasked(text: string, mayBePart: boolean): string {
   return mayBePart || masked === REDACTED ? masked : text;
 }
 
-/** A reference must never be stored as the secret. */
+/** An export's name, bare or in another wrapping, and any name in capitals that has lost a brace. */
+const MISTYPED = [
+  /\bSECRET_[A-Z\d]+_\w{1,200}_(PASSPHRASE|STREAMID|KEY)\b/,
+  /[${(%] ?SECRET_\w{1,200}(PASSPHRASE|STREAMID|KEY)/,
+  /(^|\/)\$(\{[A-Z\d_ ]+\}?|[A-Z\d_]+\})$/,
+];
+
+/** A reference must never be stored as the secret: its link would be refused, and anyone could guess it. */
 export function unresolved(field: string, value: unknown): Mistake[] {
+  if (typeof value !== "string") return [];
   const hint = "only patchbay-srt apply reads variables. Give the real one";
-  return typeof value === "string" && referencesIn(value).length > 0
-    ? [{ field, message: "holds a reference to a variable", hint }]
-    : [];
+  if (referencesIn(value).length > 0) return [{ field, message: "holds a reference to a variable", hint }];
+  const message = `looks like a variable's name, which is written ${referenceTo("NAME")}`;
+  return MISTYPED.some((form) => form.test(value)) ? [{ field, message }] : [];
 }

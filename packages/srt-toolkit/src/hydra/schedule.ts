@@ -1,4 +1,5 @@
-import { readSchedule, type Schedule } from "@patchbay/srt-control";
+import { isDeepStrictEqual } from "node:util";
+import { hasPassed, readSchedule, type Schedule } from "@patchbay/srt-control";
 import { type Static, Type } from "@sinclair/typebox";
 import { Label, nullable, record } from "../define/fields.ts";
 import { type RawRecord, tidy, tidyEach } from "../define/raw-input.ts";
@@ -22,6 +23,19 @@ export const flatSchedule = ({ timeZone, windows }: Schedule): FlatSchedule => (
 
 export const scheduleOf = ({ time_zone: timeZone, windows }: FlatSchedule, stored?: Schedule): Schedule =>
   readSchedule({ timeZone, windows }, stored);
+
+/** A schedule that was kept, as in a file, outlives its windows. So one that has passed is told, and not refused. */
+export function keptScheduleOf({ time_zone: timeZone, windows }: FlatSchedule, stored?: Schedule) {
+  const schedule = readSchedule({ timeZone, windows, mayHavePassed: true }, stored);
+  const notes = schedule.windows
+    .filter((window) => !stored?.windows.some((old) => isDeepStrictEqual(old, window)))
+    .filter((window) => hasPassed(window, schedule.timeZone))
+    .map(
+      ({ start, stop, until }) =>
+        `Its window from ${start} to ${stop}${until ? ` until ${until}` : ""} has passed, and will start nothing.`,
+    );
+  return { schedule, notes };
+}
 
 const SYNONYMS = new Map(
   Object.entries({ timezone: "time_zone", timeZone: "time_zone", tz: "time_zone", end: "stop" }),
