@@ -26,10 +26,25 @@ async function connect(file, ...flags) {
   };
 }
 
-test("keeps a list, offers clear_done when it is of use, and can be made read-only", async () => {
+function newFile() {
   const folder = mkdtempSync(join(tmpdir(), "todo-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, "todos.json");
+  return join(folder, "todos.json");
+}
+
+test("two clients that add at once lose nothing", async () => {
+  const file = newFile();
+  const clients = await Promise.all([connect(file), connect(file)]);
+  await Promise.all(
+    clients.map(async ({ call }) => {
+      for (let count = 0; count < 40; count++) await call("add_todo", { title: "Item" });
+    }),
+  );
+  expect((await clients[0].call("list_todos")).split("\n")).toHaveLength(80);
+});
+
+test("keeps a list, offers clear_done when it is of use, and can be made read-only", async () => {
+  const file = newFile();
   const [todo, reader] = await Promise.all([connect(file), connect(file, "--read-only")]);
 
   expect(await todo.names()).toEqual(["list_todos", "add_todo", "complete_todo"]);

@@ -1,17 +1,12 @@
 import { defineTool, ToolError } from "@patchbay/tool-registry";
 import { Type } from "@sinclair/typebox";
-import { loadTodos, saveTodos, type Todo } from "./todo-file.ts";
+import { changeTodos, loadTodos, type Todo } from "./todo-file.ts";
 
 /** `data` is for programs, and `display` is what the model reads. */
 function show(todos: Todo[]) {
   const lines = todos.map(({ id, title, done }) => `- [${done ? "x" : " "}] #${id} ${title}`);
   const markdown = lines.join("\n") || "Nothing to do.";
   return { data: { todos }, display: [{ type: "markdown" as const, markdown }] };
-}
-
-function save(todos: Todo[]) {
-  saveTodos(todos);
-  return show(todos);
 }
 
 const listTodos = defineTool({
@@ -27,11 +22,8 @@ const addTodo = defineTool({
   inputJsonSchema: Type.Object({ title: Type.String({ minLength: 1, maxLength: 200 }) }),
   capabilities: { writesFs: true },
   hints: { mcp: { annotations: { destructive: false } } },
-  handler({ title }) {
-    const todos = loadTodos();
-    const id = (todos.at(-1)?.id ?? 0) + 1;
-    return save([...todos, { id, title, done: false }]);
-  },
+  handler: ({ title }) =>
+    changeTodos((todos) => [...todos, { id: (todos.at(-1)?.id ?? 0) + 1, title, done: false }]).then(show),
 });
 
 const completeTodo = defineTool({
@@ -40,13 +32,13 @@ const completeTodo = defineTool({
   inputJsonSchema: Type.Object({ id: Type.Integer({ description: "The number after #." }) }),
   capabilities: { writesFs: true },
   hints: { mcp: { annotations: { destructive: false, idempotent: true } } },
-  handler({ id }) {
-    const todos = loadTodos();
-    const todo = todos.find((todo) => todo.id === id);
-    if (!todo) throw new ToolError(`There is no item #${id}. See list_todos.`);
-    todo.done = true;
-    return save(todos);
-  },
+  handler: ({ id }) =>
+    changeTodos((todos) => {
+      const todo = todos.find((todo) => todo.id === id);
+      if (!todo) throw new ToolError(`There is no item #${id}. See list_todos.`);
+      todo.done = true;
+      return todos;
+    }).then(show),
 });
 
 const clearDone = defineTool({
@@ -55,7 +47,7 @@ const clearDone = defineTool({
   visibility: "on-demand",
   capabilities: { writesFs: true },
   hints: { mcp: { annotations: { destructive: true } } },
-  handler: () => save(loadTodos().filter((todo) => !todo.done)),
+  handler: () => changeTodos((todos) => todos.filter((todo) => !todo.done)).then(show),
 });
 
 export const tools = [listTodos, addTodo, completeTodo, clearDone];

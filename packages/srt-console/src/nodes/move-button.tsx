@@ -48,7 +48,7 @@ function MoveDialog({ route: { route_id, name }, from, onClose }: Props & { onCl
     <FormDialog title={`Move ${name}`} action="Move" submit={submit} onClose={onClose}>
       <NativeSelect
         label="To node"
-        description="Its links connect again, so takers see a short gap. Routes that need it move with it."
+        description="Its links connect again, so receivers see a short gap. Routes that need it move with it."
         data={[{ value: "", label: "The best other one" }, ...others]}
         value={node}
         onChange={setNode}

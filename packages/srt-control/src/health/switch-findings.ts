@@ -50,7 +50,7 @@ export function switchFindings(endpoint: Endpoint, view: RouteView): Finding[] {
       {
         code: "switch_changes_tracks",
         severity: plan.changes.some(({ change }) => change === "codec") ? "warning" : "info",
-        summary: "A switch to it would give takers a new PMT, which not every decoder follows.",
+        summary: "A switch to it would give receivers a new PMT, which not every decoder follows.",
         evidence: `${plan.changes.slice(0, 8).map(describeChange).join("; ") || "The PCR comes or goes"}.`,
         fix: "Give both encoders the same codecs and tracks. Their PIDs may differ.",
       },
@@ -63,7 +63,7 @@ export function switchFindings(endpoint: Endpoint, view: RouteView): Finding[] {
         // Sources with the same tables are usually copies of one stream, which need no splice.
         severity: isAlike ? "info" : "warning",
         summary:
-          "Unless it is a copy of the same stream, a switch to it would be a cut, and takers would have to lock again.",
+          "Unless it is a copy of the same stream, a switch to it would be a cut, and receivers would have to lock again.",
         evidence: OBSTACLES[plan.reason],
         fix: plan.reason === "multiplex" ? "Set program_number on the source that has several." : null,
       },
@@ -86,7 +86,7 @@ export function switchFindings(endpoint: Endpoint, view: RouteView): Finding[] {
       code: "switch_untouched",
       severity: "warning",
       summary:
-        "A switch to it would change the program, PIDs or codecs under the takers, and many would lose the picture.",
+        "A switch to it would change the program, PIDs or codecs under the receivers, and many would lose the picture.",
       evidence: "Its tables differ from those on air, and the route's splice is off.",
       fix: "Set splice to auto (update_route).",
     },

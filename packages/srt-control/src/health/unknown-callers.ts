@@ -3,7 +3,6 @@ import { HOUR, isoTime } from "@patchbay/wording";
 import { visibleStreamId } from "../model/actor.ts";
 import { liveEndpoint, type RouteView } from "../model/view.ts";
 
-const MOST_LISTED = 10;
 /** A stranger chooses the id, and a model reads it. */
 const MOST_SHOWN_CHARACTERS = 120;
 
@@ -42,6 +41,5 @@ export function unknownCallerRecords(views: RouteView[], now = Date.now()) {
         /** The route that has this id on a listener that is not open. */
         meant_for_route_id: meant?.route.id ?? null,
       };
-    })
-    .slice(0, MOST_LISTED);
+    });
 }

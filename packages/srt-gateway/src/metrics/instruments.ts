@@ -32,7 +32,7 @@ export function createInstruments() {
     fault: gauge(
       "route_fault",
       [...ROUTE, "fault", "endpoint_id", "endpoint"],
-      "1 for each fault that goes on, such as a lost taker or a black picture.",
+      "1 for each fault that goes on, such as a lost receiver or a black picture.",
     ),
     verdict: gauge(
       "source_verdict",

@@ -12,6 +12,7 @@ import { Id, Label, optional } from "../define/fields.ts";
 import { hasTag } from "../define/names.ts";
 import { asIs, PAGING, type Paging, pageOf } from "../define/paging.ts";
 
+const MOST_UNKNOWN_CALLERS = 10;
 const MOST_LISTED = 20;
 /** However a result is thinned, it has this many of a route's worst findings. */
 const WORST_KEPT = 10;
@@ -45,7 +46,8 @@ export async function fleetHealth(
   { tag, ...paging }: Paging & { tag?: string } = {},
 ) {
   const views = (await control.views(caller)).filter((view) => hasTag(view.route, tag));
-  const unknown_callers = unknownCallerRecords(views);
+  const strangers = unknownCallerRecords(views);
+  const unknown_callers = strangers.slice(0, MOST_UNKNOWN_CALLERS);
   const summaries = views.map(control.summary).map(({ findings, ...summary }) => ({
     ...summary,
     findings: findings.slice(0, WORST_KEPT),
@@ -61,6 +63,8 @@ export async function fleetHealth(
   const thinned = routes.some((route) => route.findings_total)
     ? ["A route with findings_total has more in get_route_health."]
     : [];
+  if (strangers.length > unknown_callers.length)
+    thinned.push(`unknown_callers has the newest ${unknown_callers.length} of at least ${strangers.length}.`);
   const data: FleetHealth = { counts, conditions: conditions(), unknown_callers, routes };
   return {
     data,

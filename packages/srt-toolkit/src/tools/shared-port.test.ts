@@ -106,3 +106,16 @@ test("a stopped route's camera is not blamed on the cameras that still wait", as
   const { findings } = await data("get_route_health", { route_id });
   expect(findings.map(({ code }) => code)).not.toContain("unknown_stream_id");
 });
+
+test("fleet health says so when it lists only some of the unknown callers", async () => {
+  const { as, data, createRoute } = await startTestToolkit();
+  const port = await freeUdpPort();
+  const { id: route_id } = await createRoute({
+    sources: [listener(port, { streamid: "cam" })],
+    destinations: Array.from({ length: 12 }, (_, n) => caller(port, { streamid: `stranger-${n}` })),
+  });
+  await data("start_route", { route_id });
+  await expect
+    .poll(async () => (await as("read").invoke("get_fleet_health")).data.notes)
+    .toContain("unknown_callers has the newest 10 of at least 12.");
+});

@@ -10,7 +10,7 @@ export const reportTools = (history: History) => [
     toolset: "operations",
     access: "read",
     description:
-      "Tell what happened in a range, as one timeline: outages, source switches, faults such as a lost taker or dead backup, who changed what, and what befell the gateway. Gives the availability of each route and destination.",
+      "Tell what happened in a range, as one timeline: outages, source switches, faults such as a lost receiver or dead backup, who changed what, and what befell the gateway. Gives the availability of each route and destination.",
     input: {
       route_id: Type.Optional(Type.String({ description: "All routes when left out" })),
       ...RANGE_INPUT,
