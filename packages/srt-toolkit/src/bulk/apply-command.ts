@@ -91,8 +91,11 @@ export function applyList(
       routeId = step(
         commands.createRoute({ ...(settings ?? { ...ROUTE_DEFAULTS, name }), sources, destinations }, id),
       )?.routeId;
+      // Outside its window it would go to air unasked, or take the output of the route whose turn it is.
+      const isScheduled = settings?.schedule !== undefined;
+      if (start && isScheduled) notes.push("Its schedule decides when it starts.");
       // With a source missing for its mistakes, that it has none would be no news.
-      if (routeId && start && mistakes.all.length === 0) step(commands.startRoute(routeId));
+      if (routeId && start && !isScheduled && mistakes.all.length === 0) step(commands.startRoute(routeId));
     }
     if (!routeId) return [];
     mistakes.place(routeId, path);

@@ -59,6 +59,24 @@ test("a file may hold a window that has passed, and is told so once", async () =
   ]);
 });
 
+test("starting a file's new routes leaves those with a schedule to it", async () => {
+  const { apply, stored } = await machine();
+  const destinations = [{ url: "udp://127.0.0.1:5000" }];
+  const show = (name, port, start, stop) => ({
+    ...camera(name, port),
+    destinations,
+    schedule: { time_zone: "UTC", windows: [{ start: `2090-03-01 ${start}`, stop }] },
+  });
+  const file = [
+    show("Early", 9000, "18:00", "19:00"),
+    show("Late", 9001, "19:00", "20:00"),
+    camera("Cam", 9002),
+  ];
+  const { routes } = await apply(file, { start: true });
+  expect(routes[0].notes).toEqual(["Its schedule decides when it starts."]);
+  expect((await stored()).filter(({ wanted }) => wanted.running)).toMatchObject([{ name: "Cam" }]);
+});
+
 test("a mistyped reference never becomes the secret, and a renamed route is told what to do", async () => {
   const { apply, exported, secrets } = await machine();
   await apply([camera("Cam", 9000)]);
