@@ -31,7 +31,7 @@ const REWRITES: [RegExp, string][] = [
   [/\ban integer\b/g, "a whole number"],
   [/\bhas no effect on (.+): the edit would drop this protection.*/g, "cannot be kept on $1"],
   [/: list_system_interfaces shows this machine's/g, ""],
-  [/: Upload one with set_slate_image.*/g, ". Choose a file for it"],
+  [/[:.] Upload one with set_slate_image.*/g, ". Choose a file for it"],
   [/ in base64, or its data URL/g, ""],
   [/\bgive only a destination's schema, FILE or HLS/g, "choose Recording or HLS as the type"],
   [/\bgive schema RTMP and a path/g, "choose RTMP as the type"],
@@ -58,7 +58,8 @@ export function problemInFormWords(problems: string[], hint?: string): string {
   const told = hint
     ? problems.filter((one) => !Object.hasOwn(TERSE, one))
     : problems.map((one) => TERSE[one] ?? one);
-  return capitalised(inFormWords([told.join(", "), hint].filter(Boolean).join(": ")));
+  const isSentence = /^[A-Z][a-z].*\.$/s.test(hint ?? "");
+  return capitalised(inFormWords([told.join(", "), hint].filter(Boolean).join(isSentence ? ". " : ": ")));
 }
 
 /** A problem that has no input to stand beside. */

@@ -66,11 +66,13 @@ function endpointHealth(endpoint: Endpoint, view: HealthView) {
 export function routeSummary(view: HealthView) {
   const { route, live } = view;
   const sourceIds = new Set<string | null>(endpointsOf(route, "source").map(({ id }) => id));
-  // A route that is down may have turned its encoder away, at whichever source.
-  const rank = (finding: Finding & { endpoint_id: string | null }) =>
-    live?.status !== "processing" && isRefusal(finding) && sourceIds.has(finding.endpoint_id)
-      ? -1
-      : SEVERITIES.indexOf(finding.severity);
+  function rank(finding: Finding & { endpoint_id: string | null }) {
+    const severity = SEVERITIES.indexOf(finding.severity);
+    if (live?.status === "processing" || finding.endpoint_id === null) return severity;
+    // Why a route is down comes before what ails a destination. It may have turned its encoder away, at any source.
+    if (!sourceIds.has(finding.endpoint_id)) return severity + 0.5;
+    return isRefusal(finding) ? -1 : severity;
+  }
   const findings = [
     ...[
       ...routeFindings(view),

@@ -6,6 +6,7 @@ import { srtListener } from "../../routes.ts";
 import { toolsOf } from "../../show.ts";
 import { expectAccessible } from "../accessibility.ts";
 import { button, expectText, field, link, openConsole, signIn } from "../browser.ts";
+import { loseReply } from "../shared-console.ts";
 
 test("a route is moved, and a node is drained, resumed and forgotten", async () => {
   const databaseUrl = await freshPostgres();
@@ -32,6 +33,22 @@ test("a route is moved, and a node is drained, resumed and forgotten", async () 
     /Moved "Cam" to node leeds.*unless its address floats\.$/s,
   );
   await expectText(page.getByRole("region", { name: "Summary" })).toMatch(/Node\s+leeds/);
+
+  await link(page, "Add destination").click();
+  await field(page, "Type").selectOption("HLS");
+  await loseReply(page, "/api/tools/create_destination");
+  await button(page, "Save").click();
+  await page.getByText("The gateway did not answer").waitFor();
+  await button(page, "Save").click();
+  await link(page, "Edit route").click();
+  await page.getByPlaceholder("Any", { exact: true }).click();
+  for (const name of ["leeds", "london"]) await page.getByRole("option", { name }).click();
+  await field(page, "Route name").press("Enter");
+  await expectText(page.getByRole("tabpanel")).toMatch(/Nodes: leeds, london.*admin moved the route/s);
+  expect(await tool("get_route", { route_id: route.id })).toMatchObject({
+    nodes: ["leeds", "london"],
+    destinations: [{ schema: "HLS" }],
+  });
 
   await link(page, "Nodes").click();
   await button(leeds, "Drain").click();

@@ -29,7 +29,7 @@ test("a schedule is written in the route's form, and shown on its page and on th
   await field(page, "Time zone").fill("Europe/Berlin");
   await button(page, "Save").click();
   expect(await errorAt(field(first, "Start date and time"))).toContain("Needs a date");
-  expect(await errorAt(field(second, "Days"))).toContain("is not understood");
+  expect(await errorAt(field(second, "Days"))).toContain("is not understood. Give days");
   await expectAccessible(page);
   await field(first, "Start date and time").fill("15 July 2099 7pm");
   await field(second, "Days").fill("weekdays");
