@@ -89,7 +89,7 @@ test("a taken name, a loop and a mistyped number are told at their fields, in th
   await field(page, "Route name").fill("Loop");
   await expectRefused(field(source, "Port"), "Must be a whole number");
   await field(source, "Port").fill(port);
-  await expectRefused(field(output, "Port"), 'Would make the route feed itself: "Loop" -> "Loop"');
+  await expectRefused(field(output, "Port"), 'Would make the route feed itself: "Loop" → "Loop"');
 
   // A program may still name two alike.
   const [, other] = [
