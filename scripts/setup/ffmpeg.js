@@ -26,7 +26,7 @@ function isPresent() {
   if (!isOnPath("ffmpeg") || (isOnPath("brew") && !isOnPath("apt-get"))) return false;
   // Whatever apt installed would come after this one on the PATH. Routes need no ffmpeg, so the gateway may start.
   console.log(
-    `The first ffmpeg on the PATH lacks ${missing.join(", ")}. Test signals, the demo and the tests need a full build, such as Debian's.`,
+    `The first ffmpeg on the PATH lacks ${missing.join(", ")}. The tests need a full build, such as Debian's, and patchbay-srt doctor says what else does.`,
   );
   return true;
 }

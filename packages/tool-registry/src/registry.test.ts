@@ -56,6 +56,9 @@ describe("registration", () => {
     [{ hints: { mcp: { annotations: { readOnlyHint: true } } } }, 'no field "readOnlyHint"'],
     [{ description: undefined }, "needs a description"],
     [{ inputJsonSchema: { path: { type: "string" } } }, "wrap its fields"],
+    [{ inputJsonSchema: { type: "object", properties: { port: "number" } } }, '"port" must be a schema'],
+    [{ inputJsonSchema: Type.Object({ port: Type.Number }) }, '"port" must be a schema'],
+    [{ inputJsonSchema: Type.Object({ tags: Type.Array(Type.String) }) }, "items must be a schema"],
     [
       { inputJsonSchema: { type: "object", properties: { a: { "~refine": [] } } } },
       "Refine cannot be enforced",

@@ -1,5 +1,5 @@
-import { inlineRefs, rememberDefs } from "./inline-refs.ts";
-import { branchesOf, type JsonSchema, mapSubschemas, typesOf, withNote } from "./json-schema.ts";
+import { allParts, inlineRefs, rememberDefs } from "./inline-refs.ts";
+import { branchesOf, isRecord, type JsonSchema, mapSubschemas, typesOf, withNote } from "./json-schema.ts";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf", "not", "if", "$ref"];
 const LABELS = ["description", "title", "examples", "deprecated", "advertiseNull"];
@@ -7,7 +7,18 @@ const LABELS = ["description", "title", "examples", "deprecated", "advertiseNull
 /** Rewrites a schema as plain draft 2020-12 that admits the same values, with one spelling for each idea. */
 export function normalise(schema: object): JsonSchema {
   // Going through JSON drops the symbols of TypeBox.
-  return rememberDefs(simplify(inlineRefs(JSON.parse(JSON.stringify(schema, refuseRefinement)))));
+  const plain = JSON.parse(JSON.stringify(schema, refuseRefinement));
+  for (const part of allParts(schema as JsonSchema)) refuseNonSchemas(part);
+  return rememberDefs(simplify(inlineRefs(plain)));
+}
+
+/** A field given as `"number"`, or as `Type.Number` with no call, would take any value. */
+function refuseNonSchemas({ properties, items }: JsonSchema): void {
+  const isWrong = (child: unknown) => Boolean(child) && child !== true && !isRecord(child);
+  const fix = 'must be a schema, such as { type: "string" } or Type.String()';
+  for (const [name, field] of Object.entries(isRecord(properties) ? properties : {}))
+    if (isWrong(field)) throw new Error(`the field "${name}" ${fix}`);
+  if ([items].flat().some(isWrong)) throw new Error(`items ${fix}`);
 }
 
 /** A refinement of typebox 1 is a function, which JSON would drop without a word. */
