@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import {
   createHttpMcpServer,
@@ -6,10 +5,9 @@ import {
   DEFAULT_PORT,
   type HttpMcpServerOptions,
 } from "../http/http-server.ts";
+import { version } from "../version.ts";
 import { type OAuthFlags, withOAuth } from "./oauth-flags.ts";
 import { loadServed, type OpenApiFlags } from "./openapi-flags.ts";
-
-const { version } = createRequire(import.meta.url)("../../package.json");
 
 type Flags = Pick<
   HttpMcpServerOptions,
