@@ -4,14 +4,14 @@ import { temporaryFolder } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { expectWorkingGateway } from "../support/gateway.ts";
 import { copyRepository } from "../support/repository.ts";
-import { sh } from "../support/shell.ts";
+import { sh, USER_ENV, WITH_BUILD_CACHE } from "../support/shell.ts";
 
 test.for([
-  ["into a project", 'echo {} > package.json; npm install "git+file://$1"', "node_modules/.bin"],
-  ["globally", 'npm install --global --prefix "$PWD" "git+file://$1"', "bin"],
-])("the repository installs from git %s", async ([, script, bin]) => {
+  ["into a project", 'echo {} > package.json; npm install "git+file://$1"', "node_modules/.bin", USER_ENV],
+  ["globally", 'npm install --global --prefix "$PWD" "git+file://$1"', "bin", WITH_BUILD_CACHE],
+])("the repository installs from git %s", async ([, script, bin, env]) => {
   const [repository, folder] = [await copyRepository(), temporaryFolder()];
-  await sh(folder, script, { args: [repository] });
+  await sh(folder, script, { args: [repository], env });
   rmSync(repository, { recursive: true });
   await expectWorkingGateway(join(folder, bin, "patchbay-srt"));
 });

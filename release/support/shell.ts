@@ -1,5 +1,6 @@
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { startProgram } from "@patchbay/test-support";
+import { ROOT } from "../../scripts/setup/run.js";
 
 const SET_BY_THIS_RUN = /^(npm_(?!config_)|VITEST|NODE_ENV$|NODE_OPTIONS$|INIT_CWD$)/;
 
@@ -10,6 +11,9 @@ export const USER_ENV = {
     .filter((folder) => !folder.endsWith("node_modules/.bin"))
     .join(delimiter),
 };
+
+/** Takes a build from this checkout's cache if its sources are the same. Other tests build from nothing. */
+export const WITH_BUILD_CACHE = { ...USER_ENV, TURBO_CACHE_DIR: join(ROOT, ".turbo/cache") };
 
 /** Runs a script to its end and returns its output, or throws with all that it printed. `args` become "$@". */
 export async function sh(cwd, script, { args = [], env = USER_ENV } = {}) {

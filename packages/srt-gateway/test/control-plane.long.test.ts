@@ -90,8 +90,8 @@ test("reload and SIGHUP run newly installed code, refuse what is broken, and cos
 
   const undo = gateway.edit(
     "srt-gateway/dist/login/logins.js",
-    /const pairOf/,
-    "throw new Error('A late fault.'); $&",
+    /function createLogins\(.*\{/,
+    "$& throw new Error('A late fault.');",
   );
   expect(await gateway.reload()).toMatchObject({
     code: 1,
