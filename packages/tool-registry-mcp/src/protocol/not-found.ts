@@ -2,11 +2,11 @@ import {
   type ProtocolError,
   ProtocolErrorCode,
   ResourceNotFoundError,
+  Server,
   type Transport,
 } from "@modelcontextprotocol/server";
 import { forClient } from "./errors.ts";
 import { declaredInRequest, type Exchange } from "./exchange.ts";
-import { QuietlyClosingServer } from "./quiet-close.ts";
 
 /** The `data` of each such error for a 2025 client, which is the one part of it that reaches the transport as it is. */
 const missing = new WeakSet<object>();
@@ -18,7 +18,7 @@ export function resourceNotFound(uri: string, request: Exchange["request"]): Pro
 }
 
 /** The SDK reports a missing resource as -32602 in every era. The 2025 protocols say -32002. */
-export class LegacyAwareServer extends QuietlyClosingServer {
+export class LegacyAwareServer extends Server {
   override connect(transport: Transport): Promise<void> {
     if (this.getCapabilities().resources) {
       const send = transport.send.bind(transport);

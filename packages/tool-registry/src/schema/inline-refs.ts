@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema, mapSubschemas } from "./json-schema.ts";
+import { isRecord, type JsonSchema, mapSubschemas, subschemasOf } from "./json-schema.ts";
 
 const defsByPart = new WeakMap<JsonSchema, JsonSchema["$defs"]>();
 
@@ -49,7 +49,7 @@ function combine(target: JsonSchema, own: JsonSchema): JsonSchema {
 
 export function allParts(schema: JsonSchema, found: JsonSchema[] = []): JsonSchema[] {
   found.push(schema);
-  mapSubschemas(schema, (child) => allParts(child, found) && child);
+  for (const child of subschemasOf(schema)) allParts(child, found);
   return found;
 }
 

@@ -33,7 +33,10 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function mapValues<From, To>(record: Record<string, From>, change: (value: From, key: string) => To) {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  // A copy has a field named __proto__ as its own, so assigning to it sets no prototype.
+  const changed: Record<string, From | To> = { ...record };
+  for (const key of Object.keys(record)) changed[key] = change(record[key] as From, key);
+  return changed as Record<string, To>;
 }
 
 export function keepFields<Value>(
@@ -53,6 +56,17 @@ export function mapSubschemas(schema: JsonSchema, change: (child: JsonSchema) =>
       return value;
     return Array.isArray(value) ? value.map(visit) : visit(value);
   });
+}
+
+/** The schemas directly inside a schema. */
+export function subschemasOf(schema: JsonSchema): JsonSchema[] {
+  const children: unknown[] = [];
+  for (const keyword of Object.keys(schema)) {
+    const value = schema[keyword];
+    if (HOLD_SCHEMAS.has(keyword)) children.push(value);
+    else if (HOLD_SCHEMAS_BY_NAME.has(keyword) && isRecord(value)) children.push(Object.values(value));
+  }
+  return children.length === 0 ? [] : children.flat().filter(isRecord);
 }
 
 export function branchesOf(schema: JsonSchema): JsonSchema[] | undefined {
