@@ -1,5 +1,5 @@
 import { cpSync, existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { temporaryFolder } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { expectWorkingGateway } from "./support/gateway.ts";
@@ -37,10 +37,15 @@ test("a release reaches a registry, installs from it, and can be followed by one
 
   expect(await release(repository, registry, { byHand: true })).toEqual(PACKAGES.map(tagOf).sort());
 
-  const example = temporaryFolder();
-  cpSync(join(repository, "examples/todo-stdio"), example, { recursive: true });
-  writeFileSync(join(example, ".npmrc"), registry.scopeSetting);
-  await sh(example, "npm install; npm test");
+  await Promise.all(
+    ["todo-stdio", "api-gateway"].map((name) => {
+      const example = temporaryFolder();
+      const filter = (path) => basename(path) !== "node_modules";
+      cpSync(join(repository, "examples", name), example, { recursive: true, filter });
+      writeFileSync(join(example, ".npmrc"), registry.scopeSetting);
+      return sh(example, "npm install; npm test");
+    }),
+  );
 
   writeFileSync(
     join(repository, ".changeset/fix.md"),
