@@ -1,12 +1,10 @@
 import { type Control, freePorts } from "@patchbay/srt-control";
 import type { SrtToolkit } from "@patchbay/srt-toolkit";
-import { type Caller, ToolError } from "@patchbay/tool-registry";
+import { agreeingTo } from "@patchbay/srt-toolkit/tools";
+import type { Caller } from "@patchbay/tool-registry";
 import type { Calls, Sighting } from "../peers/calls.ts";
 import type { OwnRoutes } from "./own-routes.ts";
 import type { WarmRoutes } from "./warm-routes.ts";
-
-/** The code of a forwarded call that ended at a question. Its message is the question. */
-export const ASKS = "asks_the_user";
 
 const forwarded = new WeakSet<Caller>();
 
@@ -86,11 +84,7 @@ export function ownCalls({
     async invoke({ tool, args, caller, agreed, isFirst }, signal) {
       if (!caller || !hasDatabase() || isOutdated()) return null;
       if (!isFirst) forwarded.add(caller);
-      async function confirm(question: string): Promise<boolean> {
-        if (agreed?.includes(question)) return true;
-        throw new ToolError(question, { code: ASKS });
-      }
-      return toolkit.registry.invoke(tool, args, { caller, signal, ...(agreed && { confirm }) });
+      return toolkit.registry.invoke(tool, args, { caller, signal, ...agreeingTo(agreed) });
     },
 
     recordings: control.recordings.listHere,

@@ -1,6 +1,7 @@
 import type { Control } from "@patchbay/srt-control";
+import { ASKS } from "@patchbay/srt-toolkit/tools";
 import type { Middleware, ToolCall, ToolOutcome } from "@patchbay/tool-registry";
-import { ASKS, isForwarded } from "../here/own-calls.ts";
+import { isForwarded } from "../here/own-calls.ts";
 import { Named, type Node } from "../nodes/node.ts";
 import { isReady } from "../nodes/verdict.ts";
 import { PeerError, type Peers } from "../peers/peers.ts";

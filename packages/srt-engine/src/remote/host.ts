@@ -77,7 +77,6 @@ export async function hostEngine({ logger }: EngineOptions): Promise<EngineHost>
     setRoute: (spec) => supervisor.call("setRoute", spec),
     removeRoute: (routeId) => supervisor.call("removeRoute", routeId),
   };
-  const isOnAir = () =>
-    [...supervisor.welcome().snapshots.values()].some(({ status }) => status === "processing");
+  const isOnAir = () => supervisor.isOnAir();
   return { serve, routes, isOnAir, outdated, stop: () => supervisor.stop() };
 }

@@ -58,6 +58,10 @@ export class Supervisor {
     return this.#specs.all();
   }
 
+  isOnAir(): boolean {
+    return [...this.#states.snapshots.values()].some(({ status }) => status === "processing");
+  }
+
   welcome(): Welcome {
     return {
       type: "welcome",

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { ControlError, scopesFor } from "@patchbay/srt-toolkit";
 import { applyRoutesFile, readRoutesFile, readVariables, storedRoutes } from "@patchbay/srt-toolkit/files";
+import { ASKS } from "@patchbay/srt-toolkit/tools";
 import type { ToolOutcome } from "@patchbay/tool-registry";
-import { ASKS } from "../apply/call.ts";
 import { withDatabase } from "../apply/database.ts";
 import { deliver, type Target } from "../apply/deliver.ts";
 import { hasChanges, reportOf } from "../apply/report.ts";

@@ -13,7 +13,7 @@ import { assertFields, type Fields } from "@patchbay/tool-registry";
 import type { McpUpdates } from "../options.ts";
 import type { App, ProtectedResource } from "./app.ts";
 import { createMcpHandler, HANDLER_OPTIONS, type McpHandlerOptions } from "./handler.ts";
-import { type NodeBody, serveNode } from "./node.ts";
+import { loadNodeAdapter, type NodeBody, serveNode } from "./node.ts";
 import { watchReplies } from "./replies.ts";
 import { LONGEST_TIMER_MS } from "./streams.ts";
 
@@ -98,7 +98,7 @@ export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServe
   const { fetch, serve: _, drain, close, ...updates } = createMcpHandler(handlerOptionsOf(options));
   let isStopping = false;
   let loading: Promise<App> | undefined;
-  // Hono and its adapter load late, so that a stdio server never pays for them.
+  // Hono loads late, so that a stdio server never pays for it.
   const loadApp = () =>
     (loading ??= import("./app.ts").then(({ createApp }) =>
       createApp({ ...options, guard, verify, fetch, isStopping: () => isStopping }),
@@ -122,7 +122,7 @@ export function createHttpMcpServer(options: HttpMcpServerOptions): HttpMcpServe
       return serveNode(answer, request, response, given?.body);
     },
     async start() {
-      const [app, { getRequestListener }] = await Promise.all([loadApp(), import("@hono/node-server")]);
+      const [app, { getRequestListener }] = await Promise.all([loadApp(), loadNodeAdapter()]);
       // The adapter replaces the global Response with a quicker one, which Bun and workerd would refuse.
       listener ??= getRequestListener(app.fetch);
       await once(server.listen(port, host), "listening");

@@ -10,6 +10,11 @@ export interface NodeHeaders {
   headers?: IncomingHttpHeaders;
 }
 
+let adapter: Promise<typeof import("@hono/node-server")> | undefined;
+
+/** Loaded late, so that a stdio server never pays for it. It is kept, since each `import()` resolves its name anew. */
+export const loadNodeAdapter = () => (adapter ??= import("@hono/node-server"));
+
 /** Serves one request of a Node framework, whether or not that has read the body. */
 export async function serveNode(
   fetch: (request: Request) => Response | Promise<Response>,
@@ -17,7 +22,7 @@ export async function serveNode(
   response: ServerResponse,
   body: unknown = request.body,
 ): Promise<void> {
-  const { getRequestListener } = await import("@hono/node-server");
+  const { getRequestListener } = await loadNodeAdapter();
   // The adapter reads `rawBody` in place of a stream that is spent.
   if (request.readableEnded) Object.assign(request, { rawBody: bytesOf(body) });
   return getRequestListener(fetch, { overrideGlobalObjects: false })(request, response);
