@@ -43,9 +43,12 @@ test("for a limited admin, hidden routes are in no tool, resource, completion or
     ok: 0,
     stopped: 0,
   });
-  const { points } = await limited.data("get_routes_status_analytics");
-  expect(points[0]).toMatchObject({ starting: 0, stopped: 0 });
-  expect(points.at(-1)).toMatchObject({ processing: 0, starting: 1, stopped: 0 });
+  const points = async () => (await limited.data("get_routes_status_analytics")).points;
+  expect((await points())[0]).toMatchObject({ starting: 0, stopped: 0 });
+  // The sweep has just restarted the route.
+  await expect
+    .poll(async () => (await points()).at(-1))
+    .toMatchObject({ processing: 0, starting: 1, reconnecting: 0, restarting: 0, failed: 0, stopped: 0 });
   const { summary, timeline } = await limited.data("get_incident_report");
   expect(summary.routes_in_service).toBeLessThan(2);
   expect(timeline.slice(0, 2).map(({ action }) => action)).toEqual(["create_route", "start_route"]);
