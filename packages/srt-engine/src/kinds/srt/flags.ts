@@ -13,6 +13,8 @@ import { announcedKeyLength } from "./sharing.ts";
 /** libsrt sizes its buffers in bytes, and counts the MSS less this for each packet. */
 const IP_AND_UDP_BYTES = 28;
 const MIN_BUFFER_PACKETS = 25_600;
+/** What libsrt announces by default. It would size its list of a sender's incoming losses for three times as many. */
+const SENDER_FLIGHT_PACKETS = 8192;
 /** About 100 Mbit/s. */
 const PACKETS_PER_MS = 10;
 /** At the default of 1 Gbit/s, libsrt's thread sleeps between any two packets of a batch. */
@@ -53,6 +55,7 @@ export function flagsFor(spec: SrtSpec, direction: Direction): SrtFlags {
       ? { flightPackets: packets, receiveBufferBytes: bytes, payloadBytes: room }
       : {
           sender: 1,
+          flightPackets: SENDER_FLIGHT_PACKETS,
           sendBufferBytes: bytes,
           payloadBytes: Math.min(payloadBytes, room),
           ...rateFlags(tuning),
