@@ -40,7 +40,7 @@ export type { Schedule } from "./model/schedule.ts";
 export { assertUnlimited, beyondLimit } from "./model/sight.ts";
 export { activeSourceId, endpointState, liveEndpoint, type RouteView } from "./model/view.ts";
 export { freePorts } from "./network/free-ports.ts";
-export { canonicalHost, hostAndPort, tidyHost } from "./network/hosts.ts";
+export { canonicalHost, tidyHost } from "./network/hosts.ts";
 export { Network } from "./network/network.ts";
 export { listSystemInterfaces } from "./network/system.ts";
 export { groupBy } from "./plan/plan.ts";

@@ -16,6 +16,7 @@ test("the public names", () => {
       "describeRefusal",
       "describeSwitchReason",
       "endWithParent",
+      "hostAndPort",
       "hostEngine",
       "isLoss",
       "isMulticast",

@@ -1,4 +1,4 @@
-export { isMulticast } from "./addresses.ts";
+export { hostAndPort, isMulticast } from "./addresses.ts";
 export type * from "./engine.ts";
 export * from "./events.ts";
 export { reconnects } from "./kinds/edits.ts";

@@ -1,4 +1,5 @@
-import { attempt, type Endpoint, hostAndPort, InvalidError, linkType, Network } from "@patchbay/srt-control";
+import { attempt, type Endpoint, InvalidError, linkType, Network } from "@patchbay/srt-control";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import type { Middleware } from "@patchbay/tool-registry";
 import { isForwarded } from "../here/own-calls.ts";
 import { Named, type Node, named } from "../nodes/node.ts";

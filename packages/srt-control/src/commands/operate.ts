@@ -1,9 +1,9 @@
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { isoSeconds, isoTime } from "@patchbay/wording";
 import { linkType } from "../kinds/kinds.ts";
 import { ControlError } from "../model/control-error.ts";
 import { endpointLabel, endpointsOf, type Route, requireEndpoint, started } from "../model/route.ts";
 import { liveEndpoint } from "../model/view.ts";
-import { hostAndPort } from "../network/hosts.ts";
 import { type Command, onRoute } from "./command.ts";
 import { interruptionOf } from "./guard.ts";
 

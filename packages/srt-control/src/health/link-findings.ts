@@ -1,7 +1,7 @@
 import type { ConnectionSnapshot, SrtStats } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import type { Finding } from "../model/finding.ts";
 import type { Direction } from "../model/route.ts";
-import { hostAndPort } from "../network/hosts.ts";
 import { rise, WINDOW_MS } from "./recent.ts";
 
 /** Below this many round trips of latency, a lost packet has too few chances to be sent again. */

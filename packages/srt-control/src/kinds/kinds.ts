@@ -1,7 +1,7 @@
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { BLANK, INVALID, type Mistake } from "../model/control-error.ts";
 import type { Link, LinkDraft, LinkField, LinkFields } from "../model/link.ts";
 import type { Direction } from "../model/route.ts";
-import { hostAndPort } from "../network/hosts.ts";
 import { file } from "./file/file.ts";
 import { hls } from "./hls/hls.ts";
 import { rtmpListener, rtmpPlayer, rtmpPublisher } from "./rtmp/rtmp.ts";

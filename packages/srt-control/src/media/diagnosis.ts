@@ -1,7 +1,7 @@
 import { describeRefusal, type EndpointSnapshot, type SourceSnapshot } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { describePrograms } from "../health/intake-findings.ts";
 import type { Resolved } from "../kinds/shared/link-type.ts";
-import { hostAndPort } from "../network/hosts.ts";
 
 const LONGEST_PROBED_LATENCY_MS = 2000;
 const FINAL_PROBLEMS = [

@@ -58,7 +58,3 @@ export function isAddressOrRange(text: string): boolean {
   const [address = "", ...prefix] = text.split("/");
   return isIP(address) !== 0 && (prefix.length === 0 || ipaddr.isValidCIDR(text));
 }
-
-export function hostAndPort({ host, port }: { host: string; port: number }): string {
-  return `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
-}

@@ -1,7 +1,8 @@
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { linkType } from "../kinds/kinds.ts";
 import type { Actor } from "../model/actor.ts";
 import { placeOf } from "../model/sight.ts";
-import { canonicalHost, hostAndPort } from "../network/hosts.ts";
+import { canonicalHost } from "../network/hosts.ts";
 import { groupBy, type Placed, type Plan } from "./plan.ts";
 
 interface Sink {

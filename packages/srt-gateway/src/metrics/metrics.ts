@@ -5,6 +5,7 @@ import type {
   SwitchReason,
   Verdict,
 } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import type { CatalogEntry, SrtToolkit } from "@patchbay/srt-toolkit";
 import type { Caller } from "@patchbay/tool-registry";
 import { createInstruments, type Instruments } from "./instruments.ts";
@@ -130,10 +131,7 @@ function measureEndpoint(instruments: Instruments, labels: Labels, endpoint: End
   instruments.refused.inc(labels, endpoint.refusedCallers);
   for (const { address, port, srt } of endpoint.connections) {
     if (!srt) continue;
-    const connection = {
-      ...labels,
-      peer: address.includes(":") ? `[${address}]:${port}` : `${address}:${port}`,
-    };
+    const connection = { ...labels, peer: hostAndPort({ host: address, port }) };
     instruments.rtt.set(connection, srt.rttMs / 1000);
     instruments.latency.set(connection, srt.negotiatedLatencyMs / 1000);
     instruments.packets.inc(connection, srt.packets);

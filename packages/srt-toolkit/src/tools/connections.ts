@@ -3,10 +3,10 @@ import {
   commands,
   connectionRecords,
   endpointLabel,
-  hostAndPort,
   type RouteView,
   refusalRecords,
 } from "@patchbay/srt-control";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { RESULT_BYTES } from "@patchbay/srt-history";
 import type { Tool } from "@patchbay/tool-registry";
 import { duration } from "@patchbay/wording";

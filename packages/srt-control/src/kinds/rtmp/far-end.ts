@@ -1,7 +1,7 @@
 import type { Address } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { shellWord } from "@patchbay/wording";
 import { REDACTED } from "../../model/actor.ts";
-import { hostAndPort } from "../../network/hosts.ts";
 import { type FarEnd, VLC_CANNOT_SEND } from "../shared/far-end.ts";
 import { readLocation, splitPath } from "./location.ts";
 

@@ -1,6 +1,6 @@
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { INVALID } from "../../model/control-error.ts";
 import type { RtmpDiallingLink, RtmpListenerLink } from "../../model/link.ts";
-import { hostAndPort } from "../../network/hosts.ts";
 import type { Network } from "../../network/network.ts";
 import { towards } from "../shared/far-end.ts";
 import type { Field, LinkType } from "../shared/link-type.ts";

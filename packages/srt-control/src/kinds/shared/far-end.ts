@@ -1,9 +1,10 @@
 import { isIP } from "node:net";
 import type { Address } from "@patchbay/srt-engine";
 import { isMulticast } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import { shellWord } from "@patchbay/wording";
 import type { Direction } from "../../model/route.ts";
-import { hostAndPort, isLoopback, isPrivate, isWildcard, wildcardFor } from "../../network/hosts.ts";
+import { isLoopback, isPrivate, isWildcard, wildcardFor } from "../../network/hosts.ts";
 import type { Network } from "../../network/network.ts";
 
 export const PROGRAMS = {

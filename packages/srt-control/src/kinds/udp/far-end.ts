@@ -1,7 +1,7 @@
 import type { Address } from "@patchbay/srt-engine";
 import { isMulticast } from "@patchbay/srt-engine";
+import { hostAndPort } from "@patchbay/srt-engine/model";
 import type { Direction } from "../../model/route.ts";
-import { hostAndPort } from "../../network/hosts.ts";
 import { type FarEnd, forFfmpeg, urlOf, VLC_CANNOT_SEND } from "../shared/far-end.ts";
 
 /** Seven transport packets, the size that fits a datagram on any link. */
