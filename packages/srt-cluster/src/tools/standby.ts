@@ -9,7 +9,8 @@ import type { Layout } from "../store/layout.ts";
 
 interface ConnectInfo {
   route_id: string;
-  endpoints: { endpoint_id: string; host: string; port: number }[];
+  /** A recording has no address. */
+  endpoints: { endpoint_id: string; host: string | null; port: number | null }[];
 }
 
 /** Adds to `get_connect_info` the route's node, and where each endpoint would be after a takeover. */
@@ -27,17 +28,18 @@ export function namingStandby(readLayout: () => Promise<Layout>): Middleware {
     function standbyEnd({ link, direction }: Endpoint, node: Node) {
       const network = new Network(layout.config.aliases.values(), node.network ?? {});
       const end = attempt(() => linkType(link.type).farEnd(link, direction, network));
-      return end instanceof InvalidError ? null : { node: node.name, host: end.host, port: end.port };
+      if (end instanceof InvalidError || !end.host) return null;
+      return { node: node.name, host: end.host, port: end.port };
     }
     const endpoints = info.endpoints.map((shown) => {
       const endpoint = route.endpoints.find(({ id }) => id === shown.endpoint_id);
       return { ...shown, standby: endpoint && standby ? standbyEnd(endpoint, standby) : null };
     });
-    const changes = endpoints.flatMap(({ standby: end, ...now }) =>
-      end && hostAndPort(end) !== hostAndPort(now)
-        ? [`${hostAndPort(now)} then becomes ${hostAndPort(end)}.`]
-        : [],
-    );
+    const changes = endpoints.flatMap(({ standby: end, host, port }) => {
+      if (!end || !host || !port) return [];
+      const [now, then] = [hostAndPort({ host, port }), hostAndPort(end)];
+      return now === then ? [] : [`${now} then becomes ${then}.`];
+    });
     const isLeaving = home && !route.wanted.running && (home.state !== "up" || home.isDraining);
     const sentences = [
       home && `The route is on ${named(home.name)}.`,

@@ -137,6 +137,13 @@ test("two nodes are one gateway, move a route between them, and keep it when one
   await expect.poll(() => playlist(a)).toContain("#EXTINF");
   line.mend();
   await expect.poll(() => viaA.data("get_connect_info", { route_id })).toMatchObject({ standby_node: "a" });
+  const connectInfo = await viaA.result("get_connect_info", { route_id });
+  expect(JSON.stringify(connectInfo.content).match(/\S+ then becomes [^ "]+/g)).toEqual([
+    ...[port, spare].map((number) => `b.example:${number} then becomes a.example:${number}.`),
+    `127.0.0.1:${b.port} then becomes 127.0.0.1:${a.port}.`,
+  ]);
+  const { endpoints: moves } = await viaA.data("get_connect_info", { route_id });
+  expect(moves.find(({ protocol }) => protocol === "FILE")).toMatchObject({ host: null, standby: null });
 
   await expect(viaA.call("drain_node", { node: "b" })).resolves.toMatchObject({
     data: { moved: [{ to: "a" }] },
