@@ -1,6 +1,6 @@
-// npm run bench:relay -- [cost latency recovery splice scale idle fanout neighbour stall watch viewers parsers rtmp port soak] [--rounds 3] [--minutes 15]
+// npm run bench:relay -- [cost latency recovery splice scale idle fanout neighbour stall watch viewers parsers rtmp port soak] [--rounds 3] [--minutes 15] [--warm-up 4]
 import { parseArgs } from "node:util";
-import { cost, idle } from "./runs/cost.js";
+import { cost, idle, WARM_UP_MS } from "./runs/cost.js";
 import { fanout } from "./runs/fanout.js";
 import { latency } from "./runs/latency.js";
 import { neighbour } from "./runs/neighbour.js";
@@ -33,12 +33,20 @@ const RUNS = { ...USUAL, port: sharedPort, soak };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: "string", default: "3" }, minutes: { type: "string", default: "15" } },
+  options: {
+    rounds: { type: "string", default: "3" },
+    minutes: { type: "string", default: "15" },
+    "warm-up": { type: "string", default: String(WARM_UP_MS / 1000) },
+  },
 });
 const names = positionals.length > 0 ? positionals : Object.keys(USUAL);
 const unknown = names.find((name) => !Object.hasOwn(RUNS, name));
 if (unknown) throw new Error(`There is no run ${unknown}. Choose from: ${Object.keys(RUNS).join(", ")}.`);
 
-for (const name of names)
-  await RUNS[name]({ rounds: Number(values.rounds), minutes: Number(values.minutes) });
+const sizes = {
+  rounds: Number(values.rounds),
+  minutes: Number(values.minutes),
+  warmUpMs: values["warm-up"] * 1000,
+};
+for (const name of names) await RUNS[name](sizes);
 process.exit();

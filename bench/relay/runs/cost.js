@@ -8,25 +8,26 @@ export const WARM_UP_MS = 4000;
 /** The history is written every ten seconds, and that must be inside the measurement. */
 export const SECONDS = 10;
 
-export function measure(name, count, megabits, options) {
+export function measure(name, count, megabits, { warmUpMs = WARM_UP_MS, ...options } = {}) {
   return withRelay(name, count, options, async (relay, routes) => {
     const streams = await Promise.all(routes.map((route) => streamThrough(route, megabits)));
     const usage = await play(streams, async () => {
-      await delay(WARM_UP_MS);
+      await delay(warmUpMs);
       return { cpu: await measureCpu(relay.pids(), SECONDS), megabytes: residentMegabytes(relay.pids()) };
     });
     return { ...usage, faults: faultsIn(streams) };
   });
 }
 
-export async function cost({ rounds }) {
+export async function cost({ rounds, warmUpMs }) {
   const columns = ["Outputs", "Relay", "CPU % of a core", "Patchbay's share", "RSS MB", "Lost or damaged"];
   const row = table(`10 routes of 10 Mbit/s, median of ${rounds}`, columns);
   for (const to of ["listener", "caller"]) {
     const results = Object.fromEntries(Object.keys(RELAYS).map((name) => [name, []]));
     // In turns, so that a change in the machine's mood hits them all.
     for (let round = 0; round < rounds; round++) {
-      for (const name of Object.keys(RELAYS)) results[name].push(await measure(name, 10, 10, { to }));
+      for (const name of Object.keys(RELAYS))
+        results[name].push(await measure(name, 10, 10, { to, warmUpMs }));
     }
     const middle = (name, figure) => median(results[name].map((result) => result[figure]));
     for (const name of Object.keys(RELAYS)) {
