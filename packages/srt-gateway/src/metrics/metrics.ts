@@ -8,7 +8,7 @@ import type {
 import { hostAndPort } from "@patchbay/srt-engine/model";
 import type { CatalogEntry, SrtToolkit } from "@patchbay/srt-toolkit";
 import type { Caller } from "@patchbay/tool-registry";
-import { createInstruments, type Instruments } from "./instruments.ts";
+import type { Instruments } from "./instruments.ts";
 
 const STATUSES = ["stopped", "starting", "processing", "reconnecting", "restarting", "failed"];
 const VERDICTS: Verdict[] = ["playing", "silent", "no_media", "missing_track", "damaged"];
@@ -55,6 +55,7 @@ export function startMetrics({
   });
 
   async function scrape(caller?: Caller): Promise<Response> {
+    const { createInstruments } = await import("./instruments.ts");
     // New for each scrape, so that a deleted route or a peer that has left is in no later one.
     const instruments = createInstruments();
     instruments.engineUp.set(Number(engine.pid !== undefined));
