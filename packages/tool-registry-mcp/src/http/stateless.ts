@@ -10,6 +10,7 @@ import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
 import { envelopeOf, type Incoming, incomingOf, peerOf, sdkOptions } from "./incoming.ts";
 import { checkingHeaders } from "./param-headers.ts";
+import { PlainCalls } from "./plain-calls.ts";
 import { isEventStream, watchStream } from "./streams.ts";
 
 const LISTEN = "subscriptions/listen";
@@ -18,23 +19,27 @@ const LISTEN = "subscriptions/listen";
 export class Stateless {
   readonly #service: Service;
   readonly #sdk: McpHttpHandler;
+  readonly #plainCalls: PlainCalls;
   readonly #serving = new Set<Server>();
 
   constructor(service: Service) {
     this.#service = service;
+    this.#plainCalls = new PlainCalls(service);
     this.#sdk = createMcpHandler((context) => this.#serverFor(context), { bus: service.changes });
   }
 
   async handle(incoming: Incoming): Promise<Response> {
     if (isListen(incoming.body)) return this.#listen(incoming);
-    const response = await this.#sdk.fetch(incoming.request, sdkOptions(incoming));
+    const response =
+      (await this.#plainCalls.serve(incoming)) ??
+      (await this.#sdk.fetch(incoming.request, sdkOptions(incoming)));
     // Replies that are ready together are written together, which costs less CPU than writing each in turn.
     await setImmediate();
     return response;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#sdk.close(), ...[...this.#serving].map((server) => server.close())]);
+    await Promise.all([this.#sdk, this.#plainCalls, ...this.#serving].map((part) => part.close()));
   }
 
   #serverFor({ era, authInfo }: McpRequestContext): Server | McpServer {

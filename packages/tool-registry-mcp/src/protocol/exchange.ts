@@ -29,7 +29,9 @@ export function accessOf({ service, peer }: Pick<Exchange, "service" | "peer">):
 /** A context for code that cannot ask the user, such as a completer. */
 export function plainContext(exchange: Exchange): ToolContext {
   const { signal, _meta } = exchange.request;
-  return createContext({ ...accessOf(exchange), signal, _meta, headers: exchange.peer.headers });
+  // On Node 20 a spread with new fields after it is slow, and keeps the object from an early collection.
+  const { caller, allows } = accessOf(exchange);
+  return createContext({ caller, allows, signal, _meta, headers: exchange.peer.headers });
 }
 
 /** The capabilities that come with each 2026-07-28 request, and with no earlier one. */

@@ -21,6 +21,8 @@ interface Connection {
   /** Whether the client has a way to hear of changes. */
   hearsChanges: boolean;
   era: "legacy" | "modern";
+  /** The protocol versions that it speaks, where no entry point of the SDK sets them. */
+  versions?: string[];
 }
 
 /** The SDK's server for one connection, with our handlers on it. The SDK speaks the protocol. */
@@ -57,16 +59,17 @@ export function createServer(service: Service, connection: Connection): Server {
 
 function bareServer(
   { options, tasks }: Service,
-  { peerOf, era }: Connection,
+  { peerOf, era, versions: supportedProtocolVersions }: Connection,
   capabilities: ServerCapabilities,
 ): Server {
   const { serverName: name, serverVersion: version, instructions, openTelemetry } = options;
+  const shared = { instructions, openTelemetry, supportedProtocolVersions };
   if (!tasks || era === "legacy") {
-    return new LegacyAwareServer({ name, version }, { capabilities, instructions, openTelemetry });
+    return new LegacyAwareServer({ name, version }, { capabilities, ...shared });
   }
   // Only the SDK's high-level server takes extensions.
   const extensions = [tasks.extension((context) => peerOf(context).caller)];
-  const { server } = new McpServer({ name, version }, { instructions, openTelemetry, extensions });
+  const { server } = new McpServer({ name, version }, { extensions, ...shared });
   server.registerCapabilities(capabilities);
   return server;
 }

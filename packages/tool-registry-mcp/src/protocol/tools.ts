@@ -42,7 +42,7 @@ export function callTool(exchange: Exchange, { name, arguments: args }: CallTool
   const run = async (context: ToolContext, isTask: () => boolean) => {
     // An answer is bound to the arguments as sent, so a run that may ask gets a copy.
     const given = context.canConfirm ? structuredClone(args) : args;
-    const outcome = await source.invoke(name, given, { ...context, assertSendable: render });
+    const outcome = await source.invoke(name, given, { assertSendable: render, ...context });
     if (!outcome.ok) {
       if (outcome.error.code === "unknown_tool") return unknownResult(exchange, name);
       throwIfClientLacks(exchange, outcome.error);
