@@ -1,6 +1,6 @@
 import type { FailoverSpec } from "@patchbay/srt-engine";
 import { isoSeconds } from "@patchbay/wording";
-import { found } from "./control-error.ts";
+import { ControlError, found } from "./control-error.ts";
 import type { Link } from "./link.ts";
 import type { Schedule, ScheduleMark } from "./schedule.ts";
 
@@ -106,7 +106,18 @@ export function endpointsOf({ endpoints }: Route, direction: Direction): Endpoin
 
 /** Fails as "Not found" for an id of the other direction or of another route too. */
 export function requireEndpoint(route: Route, direction: Direction, id: string): Endpoint {
-  return found(endpointsOf(route, direction).find((endpoint) => endpoint.id === id));
+  const endpoints = endpointsOf(route, direction);
+  const endpoint = endpoints.find((one) => one.id === id);
+  // A route's name stands for its id, so callers try the same here.
+  const named = endpoint ? [] : endpoints.filter(({ name }) => name === id);
+  if (named[0]) {
+    const ids = named.map((one) => one.id).join(" or ");
+    throw new ControlError(
+      "not_found",
+      `Not found. Give the id of the ${endpointLabel(named[0])}, not its name: ${ids}`,
+    );
+  }
+  return found(endpoint);
 }
 
 /** How messages name an endpoint, such as `source "Camera 1"`. */

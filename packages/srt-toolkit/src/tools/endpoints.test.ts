@@ -65,6 +65,13 @@ test("no refusal repeats a secret", async () => {
   }
 });
 
+test("an endpoint's name in place of its id is answered with the id", async () => {
+  const { refusal, route, route_id } = await withRoute({ sources: [listener(9000, { name: "Backup" })] });
+  expect(await refusal("switch_route_source", { route_id, source_id: "Backup" })).toEqual({
+    error: `Not found. Give the id of the source "Backup", not its name: ${route.sources[0].id}`,
+  });
+});
+
 test("an endpoint is found only under its own route and kind", async () => {
   const { refusal, invoke, createRoute, route } = await withRoute({ sources: [listener(9000)] });
   const other = await createRoute();
