@@ -1,7 +1,7 @@
 import type { Engine } from "@patchbay/srt-engine";
 import { checkProbe } from "./commands/fence.ts";
 import { type CommandOptions, commandRunner } from "./commands/run.ts";
-import { type Checkup, checkup, onEachSnapshot } from "./health/checkups.ts";
+import { type Checkup, checkup, onEachChange, onEachSnapshot } from "./health/checkups.ts";
 import { hasUnknownCallers, withOwnCallers } from "./health/own-callers.ts";
 import { RecentSnapshots } from "./health/recent.ts";
 import { type RouteSummary, routeHealth, routeSummary } from "./health/route-health.ts";
@@ -41,6 +41,8 @@ export interface ControlOptions<Schema> extends CommandOptions<Schema> {
   nodeName?: string | undefined;
   /** Hears of each running route's takers, backups and picture, every second and at each change. */
   onCheckup?: (checkup: Checkup) => void;
+  /** The engine's cursor at the last checkup of an earlier process. `onCheckup` first hears of what changed since. */
+  checkedUpTo?: string;
   /** Hears of the routes that their schedules have on air, and of what a schedule could not do. */
   scheduleWatcher?: ScheduleWatcher;
   /** When a route that has been on air lost its feed, while it lacks it, also across a restart. */
@@ -68,6 +70,8 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
   const stopCheckups = onEachSnapshot(engine, (live) =>
     options.onCheckup?.(checkup(live, reconciler.plan, pictures.stateOf(live.id))),
   );
+  const since = { cursor: options.checkedUpTo, plan: () => reconciler.plan };
+  const stopChanges = onEachChange(engine, since, (changed) => options.onCheckup?.(changed));
   await reconciler.start();
   const links = new Links(db, options.gatewayUrl);
   const playback = startPlayback({ engine, links, plan: () => reconciler.plan });
@@ -154,6 +158,7 @@ export async function startControl<Schema>(options: ControlOptions<Schema>) {
       recent.stop();
       recordings.stop();
       stopCheckups();
+      stopChanges();
       await Promise.all([
         scheduler.stop(),
         media.stop(),

@@ -24,3 +24,12 @@ test("a flood of log lines is bounded and counted, and pushes out no change of s
   const missed = log.since(undefined);
   expect([namesIn(missed)[0], missed.events.length, missed.lost]).toEqual(["outage", 2001, 10_000]);
 });
+
+test("changes of endpoints are bounded by how many endpoints they hold, and the newest is always kept", () => {
+  const log = new EventLog("one");
+  log.append({ type: "status", name: "outage" });
+  for (const name of ["a", "b", "c"]) log.append({ type: "endpoints", name, count: 900 });
+  expect(namesIn(log.since(undefined))).toEqual(["outage", "b", "c"]);
+  log.append({ type: "endpoints", name: "d", count: 5000 });
+  expect(namesIn(log.since(undefined))).toEqual(["outage", "d"]);
+});

@@ -83,8 +83,20 @@ export interface StallEvent {
   durationMs: number;
 }
 
+/** Some endpoints have changed their state. Unlike a snapshot, this is kept for a listener that is away. */
+export interface EndpointsEvent {
+  type: "endpoints";
+  at: number;
+  routeId: string;
+  count: number;
+  /** The route just before, if it ran, and then after. Each has only those endpoints, and no `stream`. */
+  snapshots: RouteSnapshot[];
+}
+
+export type NewEvent = StatusEvent | SwitchEvent | LogEvent | StallEvent | EndpointsEvent;
+
 /** An event that the engine keeps for a while. `cursor` is its place among them, for `eventsSince`. */
-export type KeptEvent = (StatusEvent | SwitchEvent | LogEvent | StallEvent) & { cursor: string };
+export type KeptEvent = NewEvent & { cursor: string };
 
 export type EngineEvent = SnapshotsEvent | KeptEvent;
 

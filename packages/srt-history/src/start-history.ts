@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from "@patchbay/wording";
 import type { Kysely } from "kysely";
 import { routeChart } from "./charts/route-chart.ts";
 import type { Predecessor } from "./events/catch-up.ts";
+import { HeldFile } from "./events/held-file.ts";
 import type { Follower } from "./events/incidents.ts";
 import { type Catalog, Names } from "./events/names.ts";
 import { startRecording, type WatchedEngine } from "./events/recording.ts";
@@ -38,6 +39,8 @@ export interface HistoryOptions<Tables> {
   metricsStore?: MetricsStore;
   /** For the machine's readings, which include the file's size. */
   databasePath?: string;
+  /** A file for what the database has not taken by a stop, which the next start takes in. With none, that is lost. */
+  heldHistoryPath?: string;
   /** In a cluster, where each node records its own routes in the one database. */
   nodeName?: string;
   /** In a cluster: a number that changes whenever the catalog does. */
@@ -60,7 +63,9 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
   const db = options.db as unknown as HistoryDb;
   const failures = new Failures(logger);
   const names = new Names(db, options.catalog, nodeName ? options.catalogVersion : undefined);
-  const recording = await startRecording({ db, engine, names, failures, predecessor, node: nodeName, onRow });
+  const heldFile = options.heldHistoryPath ? new HeldFile(options.heldHistoryPath, logger) : undefined;
+  const parts = { db, engine, names, failures, heldFile };
+  const recording = await startRecording({ ...parts, predecessor, node: nodeName, onRow });
   const { recorder } = recording;
   const store = options.metricsStore ?? createSqlMetricsStore(db);
   /** A node that was cut off must not overwrite what the route's new node has measured. */
@@ -69,7 +74,8 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     await store.write(samples.filter(({ owner, at }) => !disowns(owner, at, at + SLOT)));
   }
   const isShared = nodeName && !options.metricsStore;
-  const metrics = new MetricsRecorder(isShared ? { ...store, write: writeOwn } : store, logger);
+  const ownStore = isShared ? { ...store, write: writeOwn } : store;
+  const metrics = new MetricsRecorder(ownStore, logger, recording.takeHeldSamples());
   const node = options.node ?? startNodeMonitor(options);
 
   const records: Records = { db, names, metrics, node, nodeName, failures, breaks: options.breaks };
@@ -132,6 +138,8 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     recordProbeFailure: recorder.recordProbeFailure.bind(recorder),
     /** Takes the state of a running route's endpoints and picture, whenever it may have changed. */
     recordCheckup: recording.recordCheckup,
+    /** The engine's cursor at the last checkup, which at first is an earlier process's. */
+    checkedUpTo: recording.checkedUpTo,
     /** When a route that has been on air lost its feed, while it lacks it. From memory. */
     feedLostAt: (routeId: string) => recorder.outages.feedLostAt(routeId),
     /** Takes what the routes' schedules have on air, and what they could not do. */
@@ -170,7 +178,12 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     async stop({ handOver = false } = {}): Promise<void> {
       for (const unsubscribe of subscriptions) unsubscribe();
       node.stop();
+      const hold = () => heldFile?.write(recording.heldBack(metrics.unsent));
+      // A database that hangs may keep the process waiting until it is killed.
+      const early = setTimeout(hold, SECOND);
       await Promise.all([jobs.stop(), recording.stop(handOver), metrics.stop()]);
+      clearTimeout(early);
+      hold();
     },
   };
 }

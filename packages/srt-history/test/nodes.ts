@@ -12,7 +12,7 @@ export async function startNodes() {
   useFakeClock();
   const catalog = { version: 1, routes: ["r1", "r2", "r3"].map((id) => ({ id, name: id, endpoints: [] })) };
 
-  async function start(nodeName) {
+  async function start(nodeName, heldHistoryPath?) {
     const [link, engine, told] = [await proxyTo(url), fakeEngine({}), []];
     let onReading = (_reading) => {};
     const subscribe = (listener) => {
@@ -21,6 +21,7 @@ export async function startNodes() {
     };
     const history = await startHistory({
       ...{ db: openPostgres(link.url), engine, nodeName, logger: { warn() {} } },
+      heldHistoryPath,
       catalog: async () => structuredClone(catalog.routes),
       catalogVersion: async () => catalog.version,
       node: { id: `patchbay@${nodeName}`, subscribe, stop() {} },

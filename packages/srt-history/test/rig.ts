@@ -7,7 +7,7 @@ import { fakeEngine } from "./engine.ts";
 import { endpoint, route } from "./snapshots.ts";
 
 /** The history on real SQLite and a clock that the test moves, fed with the events that an engine would send. */
-export async function startRig({ metricsStore, db = openSqlite(), after = 0 } = {}) {
+export async function startRig({ metricsStore, db = openSqlite(), after = 0, heldHistoryPath } = {}) {
   const setClock = useFakeClock();
   const endpoints = ["Main", "Backup", "Studio"].map((name) => ({ id: name.toLowerCase(), name }));
   const routes = [
@@ -25,6 +25,7 @@ export async function startRig({ metricsStore, db = openSqlite(), after = 0 } = 
   const options = {
     db,
     metricsStore,
+    heldHistoryPath,
     logger: { warn },
     catalog: async () => structuredClone(routes),
     node: {

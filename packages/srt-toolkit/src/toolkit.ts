@@ -52,6 +52,8 @@ export interface SrtToolkitOptions<Schema> {
   gatewayUrl?: string;
   /** For the node tools, which report the file's size. */
   databasePath?: string;
+  /** A file for the history that the database has not taken by a stop. With none, that is lost. */
+  heldHistoryPath?: string;
   /** In a cluster, this node's name. */
   nodeName?: string;
   /** In a cluster, what shares the routes out. */
@@ -131,6 +133,7 @@ export async function startSrtToolkit<Schema>(options: SrtToolkitOptions<Schema>
         audit: (trx, change) => writeAudit(trx, auditEntry(change)),
         scheduleWatcher: history.scheduleWatcher,
         onCheckup: history.recordCheckup,
+        checkedUpTo: history.checkedUpTo(),
         feedLostAt: history.feedLostAt,
       }),
     );

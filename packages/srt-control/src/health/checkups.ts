@@ -1,4 +1,10 @@
-import type { EndpointSnapshot, Engine, RouteSnapshot, SourceSnapshot } from "@patchbay/srt-engine";
+import type {
+  EndpointSnapshot,
+  Engine,
+  EngineEvent,
+  RouteSnapshot,
+  SourceSnapshot,
+} from "@patchbay/srt-engine";
 import { PICTURE_FAULTS, type PictureFault, type PictureState } from "../model/picture.ts";
 import type { Endpoint } from "../model/route.ts";
 import { liveEndpoint } from "../model/view.ts";
@@ -23,6 +29,8 @@ export interface Checkup {
   isOnAir: boolean;
   activeSourceId: string | null;
   checks: Check[];
+  /** It is of some endpoints at the moment when they changed, which may be long ago, and says nothing of the rest. */
+  isPartial?: boolean;
 }
 
 const causeOf = (endpoint: Endpoint, live: EndpointSnapshot, now: number) =>
@@ -89,6 +97,29 @@ export function checkup(live: RouteSnapshot, plan: Plan, picture: PictureState |
   if (picture) checks.push(...pictureChecks(picture, live));
   const { id: routeId, at, status, activeSourceId } = live;
   return { routeId, at, isOnAir: status === "processing", activeSourceId, checks };
+}
+
+/** Checks endpoints on both sides of each change, starting with the changes that the engine has kept since `cursor`. */
+export function onEachChange(
+  engine: Pick<Engine, "subscribe" | "eventsSince">,
+  { cursor, plan }: { cursor: string | undefined; plan(): Plan },
+  take: (checkup: Checkup) => void,
+): () => void {
+  function hear(event: EngineEvent): void {
+    for (const then of event.type === "endpoints" ? event.snapshots : []) {
+      const { checks, ...route } = checkup(then, plan(), undefined);
+      const changed = checks.filter(({ endpointId }) => liveEndpoint(then, endpointId));
+      take({ ...route, checks: changed, isPartial: true });
+    }
+  }
+  const missed = cursor ? engine.eventsSince(cursor).events : [];
+  // The history has already ended all that a route had open at its last stop.
+  const lastStops = new Map(
+    missed.flatMap((event, index) => (event.type === "status" && !event.to ? [[event.routeId, index]] : [])),
+  );
+  for (const [index, event] of missed.entries())
+    if (index > (lastStops.get(event.routeId ?? "") ?? -1)) hear(event);
+  return engine.subscribe(hear);
 }
 
 /** Calls `take` with each new snapshot of a route, though an event repeats those that have not changed. */

@@ -1,7 +1,8 @@
 import type { EventLog } from "../event-log.ts";
-import type { StatusEvent } from "../events.ts";
+import type { NewEvent } from "../events.ts";
 import type { Report, RouteReport, Update } from "../protocol.ts";
 import type { EndpointSnapshot, RouteSnapshot, SourceSnapshot } from "../snapshot.ts";
+import { endpointChanges } from "./endpoint-changes.ts";
 
 function closed<Snapshot extends EndpointSnapshot>(endpoint: Snapshot): Snapshot {
   return { ...endpoint, state: "connecting", bytesPerSecond: 0, connections: [] };
@@ -47,14 +48,16 @@ export class RouteStates {
     this.apply({ removed: [], routes, events: [] });
   }
 
-  #store(routeId: string, report?: RouteReport): StatusEvent[] {
-    const from = this.snapshots.get(routeId)?.status ?? null;
+  #store(routeId: string, report?: RouteReport): NewEvent[] {
+    const before = this.snapshots.get(routeId);
+    const endpoints = report ? endpointChanges(before, report.snapshot) : [];
+    const from = before?.status ?? null;
     const to = report?.snapshot.status ?? null;
     if (report) this.snapshots.set(routeId, report.snapshot);
     else this.snapshots.delete(routeId);
     if (report?.spliced) this.spliced.set(routeId, report.spliced);
     else this.spliced.delete(routeId);
-    if (from === to) return [];
+    if (from === to) return endpoints;
     const sourceId = report?.snapshot.activeSourceId ?? null;
     const lastDataAt = report?.snapshot.sources.find(({ id }) => id === sourceId)?.lastMediaAt ?? null;
     return [
@@ -68,6 +71,7 @@ export class RouteStates {
         sourceId,
         lastDataAt,
       },
+      ...endpoints,
     ];
   }
 }

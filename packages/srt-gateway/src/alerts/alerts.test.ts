@@ -9,6 +9,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { startTestGateway } from "../../test/gateway.ts";
 import { routeOnAir, srtListener, udpOutput } from "../../test/routes.ts";
 import { receiveWebhooks } from "../../test/webhook-receiver.ts";
+import { startAlerts } from "./alerts.ts";
+import { createWebhook, createWebhookSecret } from "./webhook.ts";
 
 /** A busy machine may add a notice of a stall. */
 const aboutRoutes = (requests) =>
@@ -114,4 +116,27 @@ test("an engine that was stopped for a while is told as the gateway's own stall,
     0,
     expect.stringContaining("own engine did not run"),
   ]);
+});
+
+test("a fault that came and went while the control plane was away is told afterwards, with its times", async () => {
+  const { url, requests } = await receiveWebhooks();
+  const [at, fault] = [Date.now() - 60_000, { kind: "taker_lost", routeId: "r1", endpointId: "studio" }];
+  const history = {
+    follow(create) {
+      const { observe } = create(undefined);
+      observe({ ...fault, type: "fault", at, cause: "No answer.", lateMs: 60_000 });
+      observe({ ...fault, type: "mended", at: at + 10_000, lastedMs: 10_000, lateMs: 50_000 });
+    },
+    elapsed: Date.now,
+    nameOf: String,
+    save: async () => {},
+  };
+  const webhook = createWebhook({ url, secret: createWebhookSecret(), logger: console });
+  onTestFinished(startAlerts({ history }, webhook).stop);
+  await expect
+    .poll(() => requests.map(({ json }) => [json.type, Date.parse(json.timestamp) - at]))
+    .toEqual([
+      ["destination.lost", 0],
+      ["destination.recovered", 10_000],
+    ]);
 });

@@ -60,7 +60,7 @@ export function startAlerts({ history }: { history: Source }, webhook: Webhook):
           return faults.letGo(incident.routeId);
         }
         if (incident.type === "schedule") return outbox.send(scheduleMessage(incident, history.nameOf));
-        if ("kind" in incident) return faults.observe(incident, now);
+        if ("kind" in incident) return faults.observe(incident, now - (incident.lateMs ?? 0));
         if (incident.type !== "notice") return routes.observe(incident, now);
         if (!isAlarming(incident) || now < (quietUntil[incident.reason] ?? 0)) return;
         quietUntil[incident.reason] = now + NOTICE_EVERY_MS;

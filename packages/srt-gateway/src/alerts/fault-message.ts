@@ -53,7 +53,8 @@ export function faultMessage({ kind, isOver, faults }: FaultAlert, nameOf: NameO
   ];
   return {
     type,
-    timestamp: new Date(first.at).toISOString(),
+    // A fault may be over by the time that its start is told.
+    timestamp: new Date(first.at - (isOver ? 0 : (first.lastedMs ?? 0))).toISOString(),
     text: escapeForSlack(sentences.filter(Boolean).join(" ")),
     data: {
       route_id: routes === 1 ? first.routeId : null,

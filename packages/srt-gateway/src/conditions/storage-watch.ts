@@ -27,8 +27,10 @@ export class StorageWatch {
   readonly #logger: Logger;
   readonly #repairs: Repairs;
   readonly #failedAt = new Map<DatabaseErrorCode, number>();
+  readonly #startedAt = performance.now();
   #level: "ok" | "low" | "full" = "ok";
   #freeBytes = 0;
+  #knowsState = false;
 
   constructor(database: string, logger: Logger) {
     this.#database = database;
@@ -104,7 +106,12 @@ export class StorageWatch {
   }
 
   async #tend<Tables>({ db, history, onChange }: Parts<Tables>): Promise<void> {
-    await this.#measure().finally(() => onChange(this.conditions()));
+    await this.#measure().finally(() => {
+      const conditions = this.conditions();
+      // A lock that the last process told of shows here only once a write has given up waiting.
+      this.#knowsState ||= conditions.length > 0 || performance.now() - this.#startedAt >= FAILURE_MS;
+      if (this.#knowsState) onChange(conditions);
+    });
     if (this.#level !== "full") return shareAgain(db);
     // The log is then written from its start again, rather than grown.
     await sql`pragma wal_checkpoint(passive)`.execute(db).catch(() => {});

@@ -119,6 +119,7 @@ export async function startControlPlane(
     logger,
     ...network,
     databasePath,
+    heldHistoryPath: `${paths.database}.held-history`,
     metricsStore,
     onRow: logs?.add,
     onRefused: (attempt) => noteWithheld(refusals, toolkit, attempt),

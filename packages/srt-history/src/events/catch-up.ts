@@ -44,8 +44,13 @@ function replay(recorder: Recorder, engine: Past, { at, state }: Checkpoint): Pr
   const skew = continues && state.clock ? state.clock.skew : unproven;
   const lastSeen = at + recorder.clock.resume({ skew, stepped: state.clock?.stepped ?? 0 });
 
-  if (!continues) recorder.endAll(lastSeen, state.ending ? "shut_down" : "crashed");
-  for (const event of events) recorder.record(event);
+  if (continues) recorder.faults.restore(state.faults);
+  else recorder.endAll(lastSeen, state.ending ? "shut_down" : "crashed");
+  for (const routeId of recorder.running.keys()) recorder.faults.noteAway(routeId, lastSeen);
+  for (const event of events) {
+    recorder.record(event);
+    if (event.type === "status" && event.to) recorder.faults.noteAway(event.routeId, event.at);
+  }
   if (lost > 0) {
     const events = count(lost, "event or log line", "events and log lines");
     recorder.notice("events_lost", `${events} went unrecorded while the control plane was away.`);

@@ -237,3 +237,49 @@ test.each([
   expect((await rig.told())[0]).toContain(text);
   expect(await rig.available()).toMatchObject({ lost_ms });
 });
+
+test("what changed while the control plane was away is judged at its time, by the same thresholds", async () => {
+  const rig = await onAir();
+  const replay = (seconds, key, fault) => {
+    const [kind, endpointId] = key.split(" ");
+    const route = { routeId: "r1", isOnAir: true, activeSourceId: "main", isPartial: true };
+    const at = Date.parse(after(seconds));
+    rig.history.recordCheckup({ ...route, at, checks: [{ kind, endpointId, fault }] });
+  };
+  rig.check({ "backup_dead backup": NEVER, "taker_lost slow": NEVER });
+  rig.jump(10);
+  await rig.history.stop({ handOver: true });
+  rig.jump(100);
+  await rig.start({ adopt: true });
+  replay(12, "taker_lost studio", null);
+  replay(13, "taker_lost studio", { cause: "No answer.", since: Date.parse(after(13)) });
+  replay(18, "taker_lost slow", NEVER);
+  replay(19, "taker_lost slow", null);
+  replay(21, "backup_dead backup", NEVER);
+  replay(22, "backup_dead backup", null);
+  replay(43, "taker_lost studio", null);
+
+  expect(await rig.told()).toEqual([
+    'The standby source "Backup" could not have taken over for 22 s. Nobody has connected yet.',
+    'The destination "Studio" could not deliver for 30 s. No answer.',
+    "The control plane was reloaded. The routes ran on.",
+  ]);
+  expect(rig.news()).toMatchObject([{ lateMs: 97_000 }, { lateMs: 89_000 }]);
+});
+
+test("the report says when a watched picture was not watched, also over a start that failed", async () => {
+  const rig = await onAir();
+  rig.check({ "black ": null });
+  await rig.history.save();
+  rig.kill();
+  rig.jump(20);
+  await rig.start({ adopt: true });
+  await rig.history.stop({ handOver: true });
+  rig.jump(20);
+  await rig.start({ adopt: true });
+  rig.check();
+  rig.check();
+
+  const { timeline } = await rig.report({ from: after(5), to: after(10) });
+  expect(timeline).toMatchObject([{ kind: "unwatched", ts: after(0), duration_ms: 40_000 }]);
+});

@@ -1,5 +1,5 @@
 import { SECOND } from "@patchbay/wording";
-import type { FaultKind, SpanRow } from "../storage/tables.ts";
+import { type FaultKind, type SpanRow, WHOLE_ROUTE } from "../storage/tables.ts";
 import { steadyNow } from "./clock.ts";
 import type { FaultChange } from "./incidents.ts";
 import { keyOf, type Spans } from "./spans.ts";
@@ -9,6 +9,9 @@ const GRACE_MS = 20 * SECOND;
 /** A source that a switch has just left may count as flowing for this much longer. */
 const LEAVING_MS = 5 * SECOND;
 const PICTURE_KINDS: FaultKind[] = ["black", "frozen", "silent"];
+const AWAY = "The control plane was away, so they may have been black, frozen or silent.";
+
+const isFault = (kind: SpanRow["kind"]): kind is FaultKind => kind !== "in_service" && kind !== "unwatched";
 
 /** One thing that is watched on a running route. */
 interface Check {
@@ -25,6 +28,8 @@ export interface Checkup {
   isOnAir: boolean;
   activeSourceId: string | null;
   checks: Check[];
+  /** It is of some endpoints at the moment when they changed, which may be long ago, and says nothing of the rest. */
+  isPartial?: boolean;
 }
 
 interface Watched {
@@ -35,7 +40,11 @@ interface Watched {
   activeSourceId?: string | null;
   /** The switch itself tells of the source that it left. */
   left?: { sourceId: string | null | undefined; until: number };
+  /** Since when no process has been there to look at the picture. */
+  awaySince?: number;
 }
+
+type State = { routeId: string; patientSince: [string, number][]; awaySince?: number }[];
 
 /**
  * Follows what goes wrong on a route without taking it off air. Every fault is recorded from its start, for the
@@ -51,12 +60,31 @@ export class Faults {
     this.#tell = tell;
   }
 
-  observe({ routeId, at, isOnAir, activeSourceId, checks }: Checkup): void {
+  /** For the checkpoint. It holds only on the same engine, which proves that the steady clock went on. */
+  get state(): State {
+    return [...this.#routes].flatMap(([routeId, { patientSince, awaySince }]) =>
+      patientSince.size > 0 || awaySince ? { routeId, patientSince: [...patientSince], awaySince } : [],
+    );
+  }
+
+  restore(state: unknown = []): void {
+    for (const { routeId, patientSince, awaySince } of state as State)
+      this.#routes.set(routeId, { well: new Set(), patientSince: new Map(patientSince), awaySince });
+  }
+
+  noteAway(routeId: string, since: number): void {
+    this.#watched(routeId).awaySince ??= since;
+  }
+
+  observe({ routeId, at, isOnAir, activeSourceId, checks, isPartial }: Checkup): void {
+    const lateMs = Math.max(0, Date.now() - at);
+    const now = steadyNow() - lateMs;
     const route = this.#watched(routeId);
     const before = { ...route };
-    [route.well, route.patientSince] = [new Set(), new Map()];
+    route.well = new Set(isPartial ? before.well : []);
+    route.patientSince = new Map(isPartial ? before.patientSince : []);
     if (activeSourceId !== route.activeSourceId)
-      route.left = { sourceId: route.activeSourceId, until: steadyNow() + LEAVING_MS };
+      route.left = { sourceId: route.activeSourceId, until: now + LEAVING_MS };
     route.activeSourceId = activeSourceId;
     const unchecked = new Map(this.#open(routeId).map((row) => [keyOf(row), row]));
 
@@ -64,7 +92,7 @@ export class Faults {
       const subject = { route_id: routeId, endpoint_id: endpointId, kind };
       const key = keyOf(subject);
       const open = unchecked.get(key);
-      unchecked.delete(key);
+      for (const keys of [unchecked, route.well, route.patientSince]) keys.delete(key);
       if (fault === null) {
         route.well.add(key);
         const lastedMs = open && this.#spans.end(open, at, "recovered");
@@ -77,32 +105,37 @@ export class Faults {
             endpointId,
             kind,
             lastedMs: open?.cause ? (lastedMs ?? null) : null,
+            lateMs,
           });
       } else if (fault && !open?.cause) {
-        const wasLeft = route.left?.sourceId === endpointId && steadyNow() < route.left.until;
+        const wasLeft = route.left?.sourceId === endpointId && now < route.left.until;
         const isSudden = before.well.has(key) && fault.since !== null && !wasLeft;
-        const patientSince = before.patientSince.get(key) ?? steadyNow();
+        const patientSince = before.patientSince.get(key) ?? now;
         // A listener that nobody has used is no news, however long that lasts.
-        const isOverdue = steadyNow() - patientSince >= GRACE_MS && kind !== "no_receiver";
+        if (isOnAir && kind !== "no_receiver") route.patientSince.set(key, patientSince);
+        const isOverdue = now - patientSince >= GRACE_MS;
         const cause = isOnAir && (isSudden || isOverdue || PICTURE_KINDS.includes(kind)) ? fault.cause : null;
-        if (isOnAir) route.patientSince.set(key, patientSince);
         if (open && !cause) continue;
         const row = open
           ? this.#spans.blame(open, cause)
           : this.#spans.begin(subject, fault.since ?? at, cause);
-        this.retell(row);
+        this.retell(row, { lateMs });
       }
     }
-    for (const row of unchecked.values()) this.#drop(row, at);
+    for (const row of unchecked.values())
+      if (!isPartial || checks.some(({ endpointId }) => endpointId === row.endpoint_id)) this.#drop(row, at);
+    if (isPartial || route.awaySince === undefined) return;
+    if (checks.some(({ kind }) => PICTURE_KINDS.includes(kind)))
+      this.#recordUnwatched(routeId, route.awaySince, at);
+    route.awaySince = undefined;
   }
 
   /** Tells of a fault that goes on, if it is news. */
   retell(
     { route_id: routeId, endpoint_id: endpointId, kind, since: at, cause }: SpanRow,
-    toldElsewhere = false,
+    how: { toldElsewhere?: boolean; lateMs?: number },
   ): void {
-    if (kind !== "in_service" && cause)
-      this.#tell({ type: "fault", at, routeId, endpointId, kind, cause, toldElsewhere });
+    if (isFault(kind) && cause) this.#tell({ type: "fault", at, routeId, endpointId, kind, cause, ...how });
   }
 
   /** The route has stopped. */
@@ -122,12 +155,18 @@ export class Faults {
   }
 
   #open(routeId: string): SpanRow[] {
-    return this.#spans.allOpen(routeId).filter(({ kind }) => kind !== "in_service");
+    return this.#spans.allOpen(routeId).filter(({ kind }) => isFault(kind));
+  }
+
+  #recordUnwatched(route_id: string, at: number, until: number): void {
+    const subject = { route_id, endpoint_id: WHOLE_ROUTE, kind: "unwatched", cause: AWAY } as const;
+    const times = { at, since: at, ended_at: Math.max(at, until), occurrences: 1, well_ms: 0 };
+    this.#spans.recordPast({ ...subject, ...times, ended_by: "recovered" });
   }
 
   #drop(row: SpanRow, at: number): void {
     const { route_id: routeId, endpoint_id: endpointId, kind, cause } = row;
     this.#spans.end(row, at, "stopped");
-    if (kind !== "in_service" && cause) this.#tell({ type: "unwatched", at, routeId, endpointId, kind });
+    if (isFault(kind) && cause) this.#tell({ type: "unwatched", at, routeId, endpointId, kind });
   }
 }

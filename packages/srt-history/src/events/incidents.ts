@@ -21,7 +21,14 @@ export type AirChange = { at: number; routeId: string } & (
 );
 
 /** A change in something that goes wrong on a route without taking it off air. */
-export type FaultChange = { at: number; routeId: string; endpointId: string; kind: FaultKind } & (
+export type FaultChange = {
+  at: number;
+  routeId: string;
+  endpointId: string;
+  kind: FaultKind;
+  /** How long ago it would have been told, had the control plane been there. */
+  lateMs?: number;
+} & (
   | {
       /** Told again by the next process, while it lasts. */ type: "fault";
       cause: string;

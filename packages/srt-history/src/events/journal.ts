@@ -21,7 +21,7 @@ const MAX_WAITING_ROWS = 10_000;
 /** An outage that is `withdrawn` has been given another start, which is its key. */
 export type OutageWrite = OutageRow & { withdrawn?: true };
 
-interface Rows {
+export interface Rows {
   events: EventRow[];
   logs: LogRow[];
   audit: AuditRow[];
@@ -32,6 +32,17 @@ interface Rows {
 
 const noRows = (): Rows => ({ events: [], logs: [], audit: [], outages: [], spans: [], fleet: [] });
 
+const newest = <Row>(older: Row[], newer: Row[]) => older.concat(newer).slice(-MAX_WAITING_ROWS);
+
+const joined = (older: Rows, newer: Rows): Rows => ({
+  events: newest(older.events, newer.events),
+  logs: newest(older.logs, newer.logs),
+  audit: newest(older.audit, newer.audit),
+  outages: newest(older.outages, newer.outages),
+  spans: newest(older.spans, newer.spans),
+  fleet: newest(older.fleet, newer.fleet),
+});
+
 /** Collects rows and writes them in one transaction, so that a storm of events costs one commit a second. */
 export class Journal {
   readonly #db: HistoryDb;
@@ -40,14 +51,26 @@ export class Journal {
   readonly #firstId = randomInt(900);
   /** Hears of each event and log line as it is added. */
   onRow: ((row: EventRow | LogRow) => void) | undefined;
-  #rows = noRows();
+  #rows: Rows;
+  #writing = noRows();
   #lastId = 0;
   #counts = "";
   #savedState = "";
 
-  constructor(db: HistoryDb, node = "") {
+  constructor(db: HistoryDb, node = "", waiting = noRows()) {
     this.#db = db;
     this.#node = node;
+    this.#rows = waiting;
+  }
+
+  /** The rows that the database is not known to have. */
+  get waiting(): Rows {
+    return joined(this.#writing, this.#rows);
+  }
+
+  /** Keeps to the limit. Call it when the database has failed. */
+  trim(): void {
+    this.#rows = joined(noRows(), this.#rows);
   }
 
   /** Rises within a run and from one run to the next, with no counter in the database. */
@@ -85,7 +108,7 @@ export class Journal {
     const rows = this.#rows;
     const hasRows = Object.values(rows).some(({ length }) => length > 0);
     if (!always && !hasRows && state === this.#savedState) return;
-    this.#rows = noRows();
+    [this.#writing, this.#rows] = [rows, noRows()];
     try {
       await this.#db.transaction().execute(async (trx) => {
         // First, as a node that takes a route does, so that neither waits for the other in a circle.
@@ -95,18 +118,19 @@ export class Journal {
       });
       this.#savedState = state;
     } catch (error) {
-      const newest = <Row>(older: Row[], newer: Row[]) => older.concat(newer).slice(-MAX_WAITING_ROWS);
-      this.#rows = {
-        events: newest(rows.events, this.#rows.events),
-        logs: newest(rows.logs, this.#rows.logs),
-        audit: newest(rows.audit, this.#rows.audit),
-        outages: newest(rows.outages, this.#rows.outages),
-        spans: newest(rows.spans, this.#rows.spans),
-        fleet: newest(rows.fleet, this.#rows.fleet),
-      };
+      this.#rows = this.waiting;
       throw error;
+    } finally {
+      this.#writing = noRows();
     }
   }
+}
+
+/** The outages or spans that are open, once the rows that wait have been written over the stored ones. */
+export function openAfter<Row extends OutageWrite | SpanWrite>(stored: Row[], waiting: Row[] = []): Row[] {
+  const keyOf = (row: Row) => `${row.route_id} ${"id" in row ? row.id : row.at}`;
+  const latestOfEach = new Map([...stored, ...waiting].map((row) => [keyOf(row), row]));
+  return [...latestOfEach.values()].filter(({ ended_at, withdrawn }) => ended_at === null && !withdrawn);
 }
 
 async function writeRows(db: HistoryDb, node: string, rows: Rows): Promise<void> {

@@ -46,12 +46,12 @@ export class Recorder {
   readonly running: Map<string, Status>;
   readonly outages: Outages;
   readonly spans: Spans;
+  readonly faults: Faults;
   readonly clock = new Clock((ms) => {
     this.outages.shift(ms);
     this.spans.shift(ms);
   });
   readonly #service: Service;
-  readonly #faults: Faults;
   readonly #timeline: Timeline;
   readonly #options: RecorderOptions;
 
@@ -62,7 +62,7 @@ export class Recorder {
     this.#timeline = new Timeline({ journal, engine: options.engine, running: this.running });
     this.spans = new Spans(journal);
     this.#service = new Service(this.spans);
-    this.#faults = new Faults(this.spans, tell);
+    this.faults = new Faults(this.spans, tell);
     this.outages = new Outages({
       save: (outage) => journal.add("outages", outage),
       tell: (change) => {
@@ -76,7 +76,7 @@ export class Recorder {
   resume(outages: OutageRow[], spans: SpanRow[], there?: Status): void {
     for (const span of spans) {
       this.spans.resume(span);
-      this.#faults.retell(span, there !== undefined);
+      this.faults.retell(span, { toldElsewhere: there !== undefined });
     }
     for (const outage of outages) {
       const isPlanned = there === "starting" || outage.cause === ENDINGS.shut_down;
@@ -90,13 +90,14 @@ export class Recorder {
     const { routeId, at, isOnAir, checks } = checkup;
     // One that was made just before the clock was set is a second away from the next.
     if (!this.running.has(routeId) || this.clock.correction(at) !== 0) return;
-    if (isOnAir) this.#service.follow({ type: "on_air", at, routeId });
-    this.#service.serves(
-      routeId,
-      checks.flatMap(({ kind, endpointId }) => (kind === "taker_lost" ? endpointId : [])),
-      at,
-    );
-    this.#faults.observe(checkup);
+    if (!checkup.isPartial) {
+      if (isOnAir) this.#service.follow({ type: "on_air", at, routeId });
+      const destinationIds = checks.flatMap(({ kind, endpointId }) =>
+        kind === "taker_lost" ? endpointId : [],
+      );
+      this.#service.serves(routeId, destinationIds, at);
+    }
+    this.faults.observe(checkup);
   }
 
   record(given: KeptEvent): void {
@@ -133,7 +134,7 @@ export class Recorder {
     this.#timeline.release(routeId);
     this.running.delete(routeId);
     this.spans.forget(routeId);
-    this.#faults.forget(routeId);
+    this.faults.forget(routeId);
     this.outages.forget(routeId);
     this.#options.tell({ type: "left", routeId });
   }
@@ -161,7 +162,7 @@ export class Recorder {
     if (change.to === "stopped") this.running.delete(change.routeId);
     else this.running.set(change.routeId, change.to);
     this.countRoutes(change.at);
-    if (change.to === "stopped") this.#faults.endAll(change.routeId, change.at);
+    if (change.to === "stopped") this.faults.endAll(change.routeId, change.at);
     this.outages.follow(change);
     this.#timeline.offerStatus(statusEvent(change));
   }

@@ -20,16 +20,21 @@ export class MetricsRecorder {
   readonly #logger: Logger;
   readonly #open = new Averager(SLOT);
   readonly #snapshots = new Map<string, RouteSnapshot>();
-  #unsent: Sample[] = [];
+  #unsent: Sample[];
   /** A store may need a moment before it returns what it was sent. */
   #justSent: Sample[] = [];
   #sending: Promise<void> | undefined;
   #flushedSlot = 0;
   #failure: Error | undefined;
 
-  constructor(store: MetricsStore, logger: Logger) {
+  constructor(store: MetricsStore, logger: Logger, unsent: Sample[] = []) {
     this.store = store;
     this.#logger = logger;
+    this.#unsent = unsent;
+  }
+
+  get unsent(): Sample[] {
+    return this.#unsent;
   }
 
   /** Why the last write failed, if it did. */

@@ -9,7 +9,7 @@ const TOGETHER_MS = 10 * SECOND;
 const MOST_READ = 20_000;
 const MOST_NAMED = 3;
 
-const STATES: Record<FaultKind, { noun: string; state: string }> = {
+const STATES: Record<FaultKind | "unwatched", { noun: string; state: string }> = {
   taker_lost: { noun: "destination", state: "could not deliver" },
   no_receiver: { noun: "destination", state: "had no receiver" },
   backup_dead: { noun: "standby source", state: "could not have taken over" },
@@ -17,6 +17,7 @@ const STATES: Record<FaultKind, { noun: string; state: string }> = {
   black: { noun: "", state: "The picture was black" },
   frozen: { noun: "", state: "The picture was frozen" },
   silent: { noun: "", state: "The sound was silent" },
+  unwatched: { noun: "", state: "The picture and the sound were not watched" },
 };
 
 type Group = [SpanRow, ...SpanRow[]];
@@ -64,7 +65,7 @@ function subjectOf(group: Group, noun: string, nameOf: NameOf): string {
 export function faultEntry(group: Group, nameOf: NameOf) {
   const [first] = group;
   const { at, endpoint_id, ended_at, ended_by, cause, occurrences, well_ms } = first;
-  const kind = first.kind as FaultKind;
+  const kind = first.kind as keyof typeof STATES;
   const { noun, state } = STATES[kind];
   const lastedMs = Math.max(0, (ended_at ?? Date.now()) - at - well_ms);
   const length =
@@ -79,7 +80,7 @@ export function faultEntry(group: Group, nameOf: NameOf) {
     ...entry("fault", first, nameOf),
     text: noun
       ? `${subjectOf(group, noun, nameOf)} ${state} ${length}${ending}. ${why}`
-      : `${state} ${length}${ending}.`,
+      : `${state} ${length}${ending}.${kind === "unwatched" ? ` ${cause}` : ""}`,
     kind,
     endpoint_id: endpoint_id || null,
     endpoint_name: nameOf(endpoint_id, at),

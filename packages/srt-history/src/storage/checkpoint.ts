@@ -8,6 +8,10 @@ export interface Checkpoint {
   state: {
     /** The last of the engine's events that the rows include. */
     cursor?: string;
+    /** The same at the last checkup, which is earlier while control is starting or has stopped. */
+    checkedUpTo?: string;
+    /** Differs for each process. */
+    writer?: string;
     /** How the process ended, if it had the time to say. */
     ending?: "shut_down" | "handed_over";
     clock?: { skew: number; stepped: number };
@@ -15,6 +19,7 @@ export interface Checkpoint {
     untold?: unknown;
     /** The routes that were stopped or started a moment ago. */
     restarts?: unknown;
+    faults?: unknown;
   };
 }
 

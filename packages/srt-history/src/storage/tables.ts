@@ -73,7 +73,8 @@ export const WHOLE_ROUTE = "";
 export interface SpanRow extends Pick<OutageRow, "route_id" | "at" | "ended_at" | "ended_by" | "node"> {
   id: number;
   endpoint_id: string;
-  kind: FaultKind | "in_service";
+  /** `unwatched` is a time in which a fault of the picture or the sound would have been missed. It is never open. */
+  kind: FaultKind | "in_service" | "unwatched";
   /** Null for what is no news, such as the first dial after a start. Only availability counts that. */
   cause: string | null;
   /** More than one where a fault came and went. The last began at `since`, and `well_ms` lay between them. */
