@@ -29,7 +29,7 @@ export function accessOf({ service, peer }: Pick<Exchange, "service" | "peer">):
 /** A context for code that cannot ask the user, such as a completer. */
 export function plainContext(exchange: Exchange): ToolContext {
   const { signal, _meta } = exchange.request;
-  // On Node 20 a spread with new fields after it is slow, and keeps the object from an early collection.
+  // Not spread, since on Node 20 adding fields after a spread is slow.
   const { caller, allows } = accessOf(exchange);
   return createContext({ caller, allows, signal, _meta, headers: exchange.peer.headers });
 }

@@ -42,6 +42,7 @@ export function callTool(exchange: Exchange, { name, arguments: args }: CallTool
   const run = async (context: ToolContext, isTask: () => boolean) => {
     // An answer is bound to the arguments as sent, so a run that may ask gets a copy.
     const given = context.canConfirm ? structuredClone(args) : args;
+    // The spread comes last, since on Node 20 adding a field after one is slow.
     const outcome = await source.invoke(name, given, { assertSendable: render, ...context });
     if (!outcome.ok) {
       if (outcome.error.code === "unknown_tool") return unknownResult(exchange, name);

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
-import { LRUCache } from "lru-cache";
+import type { LRUCache } from "lru-cache";
 import type { Dialogue, Transcript } from "./dialogue.ts";
 import { ANSWER_WITHIN_MS } from "./forms.ts";
 import type { QuestionStore } from "./question-store.ts";
@@ -19,13 +19,7 @@ interface Waiting {
  */
 export class WaitingRoom {
   readonly #store?: QuestionStore;
-  readonly #waiting = new LRUCache<string, Waiting>({
-    max: MOST_DIALOGUES,
-    maxSize: MOST_CHARACTERS,
-    ttl: ANSWER_WITHIN_MS,
-    ttlAutopurge: true,
-    dispose: ({ dialogue }) => dialogue?.abandon(),
-  });
+  #waiting?: LRUCache<string, Waiting>;
   #isClosed = false;
 
   constructor(store?: QuestionStore) {
@@ -39,11 +33,12 @@ export class WaitingRoom {
     const key = hash("sha256", bound);
     const stored = JSON.stringify(transcript);
     const size = Math.min(bound.length + stored.length, MOST_CHARACTERS);
-    this.#waiting.set(key, { dialogue, transcript }, { size });
+    const waiting = this.#waiting ?? (await this.#open());
+    waiting.set(key, { dialogue, transcript }, { size });
     try {
       await this.#store?.put(key, stored, ANSWER_WITHIN_MS);
     } catch (error) {
-      this.#waiting.delete(key);
+      waiting.delete(key);
       throw error;
     }
     if (this.#isClosed) this.close();
@@ -53,12 +48,12 @@ export class WaitingRoom {
   async take(subject: unknown, ticket: unknown): Promise<Waiting | undefined> {
     const key = hash("sha256", canonical([ticket, subject]));
     const stored = await this.#store?.take(key);
-    const here = this.#waiting.get(key);
+    const here = this.#waiting?.get(key);
     if (here && (stored || !this.#store)) {
       // Emptied first, since a dialogue that leaves the room in any other way is abandoned.
       const taken = { ...here };
       here.dialogue = undefined;
-      this.#waiting.delete(key);
+      this.#waiting?.delete(key);
       return taken;
     }
     return stored ? { transcript: JSON.parse(stored) } : undefined;
@@ -66,7 +61,20 @@ export class WaitingRoom {
 
   close(): void {
     this.#isClosed = true;
-    this.#waiting.clear();
+    this.#waiting?.clear();
+  }
+
+  /** Put off until the first question, since loading and making the cache would slow every server's start. */
+  async #open(): Promise<LRUCache<string, Waiting>> {
+    const { LRUCache } = await import("lru-cache");
+    this.#waiting ??= new LRUCache({
+      max: MOST_DIALOGUES,
+      maxSize: MOST_CHARACTERS,
+      ttl: ANSWER_WITHIN_MS,
+      ttlAutopurge: true,
+      dispose: ({ dialogue }) => dialogue?.abandon(),
+    });
+    return this.#waiting;
   }
 }
 

@@ -1,5 +1,3 @@
-import { LRUCache } from "lru-cache";
-
 const MOST_TASKS = 10_000;
 const MOST_CHARACTERS = 64_000_000;
 
@@ -11,10 +9,17 @@ export interface TaskStore {
 }
 
 export function memoryStore(): TaskStore {
-  const values = new LRUCache<string, string>({
-    max: MOST_TASKS,
-    maxSize: MOST_CHARACTERS,
-    sizeCalculation: (value) => Math.min(value.length, MOST_CHARACTERS),
-  });
-  return { put: (key, value, ttl) => values.set(key, value, { ttl }), get: (key) => values.get(key) };
+  // Loaded here, so that a server with no tasks never pays for it.
+  const values = import("lru-cache").then(
+    ({ LRUCache }) =>
+      new LRUCache<string, string>({
+        max: MOST_TASKS,
+        maxSize: MOST_CHARACTERS,
+        sizeCalculation: (value) => Math.min(value.length, MOST_CHARACTERS),
+      }),
+  );
+  return {
+    put: async (key, value, ttl) => (await values).set(key, value, { ttl }),
+    get: async (key) => (await values).get(key),
+  };
 }

@@ -6,6 +6,7 @@ const TYPES = ["string", "number", "integer", "boolean", "object", "array", "nul
 
 const anything = () => true;
 const isString = (value: unknown) => typeof value === "string";
+const isType = (value: unknown) => TYPES.includes(value as string);
 const listOf = (isItem: (item: unknown) => boolean) => (value: unknown) =>
   Array.isArray(value) && value.length > 0 && value.every(isItem);
 const each = (keywords: string, isSound: (value: unknown) => boolean) =>
@@ -19,7 +20,7 @@ const SOUND = new Map([
   ...each("properties items propertyNames", isRecord),
   ...each("anyOf oneOf allOf", listOf(isRecord)),
   ...each("additionalProperties", (value) => value === false || isRecord(value)),
-  ...each("type", (value) => listOf((type) => TYPES.includes(type as string))([value].flat())),
+  ...each("type", (value) => isType(value) || listOf(isType)(value)),
   ...each("enum", listOf(anything)),
   ...each("required", listOf(isString)),
   ...each("format", isString),
@@ -28,9 +29,7 @@ const SOUND = new Map([
 ]);
 
 const isSureToCompile = (schema: JsonSchema) =>
-  allParts(schema).every((part) =>
-    Object.entries(part).every(([keyword, value]) => SOUND.get(keyword)?.(value)),
-  );
+  allParts(schema).every((part) => Object.keys(part).every((keyword) => SOUND.get(keyword)?.(part[keyword])));
 
 /**
  * Compiling would be most of a server's start, so it waits for the first check. A schema that may be unusable is

@@ -5,6 +5,7 @@ import { describeWanted } from "./wording.ts";
 
 /** Folds `allOf`, and the fields of `then` and `else`, into the schema that holds it. */
 export function mergeParts(schema: JsonSchema): JsonSchema {
+  if (!schema.allOf && !schema.then && !schema.else) return schema;
   const { allOf = [], then: met, else: unmet, ...own } = schema;
   const cases = [met ?? [], unmet ?? []].flat().map(mergeParts).map(mergeBranches);
   const added = Object.entries(mergeFields(cases, unite)).filter(([name]) => !own.properties?.[name]);

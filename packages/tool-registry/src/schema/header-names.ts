@@ -1,4 +1,4 @@
-import { type JsonSchema, mapSubschemas } from "./json-schema.ts";
+import { type JsonSchema, subschemasOf } from "./json-schema.ts";
 
 export const HEADER_KEYWORD = "x-mcp-header";
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -8,7 +8,7 @@ const TYPES: unknown[] = ["string", "integer", "boolean"];
 export function headerNames(root: JsonSchema): string[] {
   const names: string[] = [];
 
-  function visit(schema: JsonSchema, isField: boolean): JsonSchema {
+  function visit(schema: JsonSchema, isField: boolean): void {
     const name = schema[HEADER_KEYWORD];
     if (name !== undefined) {
       const subject = `${HEADER_KEYWORD} ${JSON.stringify(name)}`;
@@ -22,7 +22,7 @@ export function headerNames(root: JsonSchema): string[] {
       names.push(name.toLowerCase());
     }
     const fields = Object.values(schema.properties ?? {});
-    return mapSubschemas(schema, (child) => visit(child, isField && fields.includes(child)));
+    for (const child of subschemasOf(schema)) visit(child, isField && fields.includes(child));
   }
 
   visit(root, true);

@@ -12,7 +12,7 @@ export function rememberDefs(root: JsonSchema): JsonSchema {
 
 /** Replaces each `$ref` with its target. Only a reference that closes a cycle stays, pointing into `$defs`. */
 export function inlineRefs(root: JsonSchema): JsonSchema {
-  const named = allParts(root).filter((part) => part.$id || part.$anchor);
+  let named: JsonSchema[] | undefined;
   const cycles: JsonSchema[] = [];
 
   function inline(schema: JsonSchema, enclosing: JsonSchema[]): JsonSchema {
@@ -21,6 +21,7 @@ export function inlineRefs(root: JsonSchema): JsonSchema {
     const own = mapSubschemas(keywords, (child) => inline(child, path));
     if (typeof $ref !== "string") return own;
 
+    named ??= allParts(root).filter((part) => part.$id || part.$anchor);
     const isNamed = (part: JsonSchema) => part.$id === $ref || `#${part.$anchor}` === $ref;
     const target = named.findLast(isNamed) ?? followPointer(root, $ref);
     if (!path.includes(target)) return combine(inline(target, path), own);

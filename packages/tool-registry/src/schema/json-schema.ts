@@ -75,7 +75,7 @@ export function branchesOf(schema: JsonSchema): JsonSchema[] | undefined {
 
 /** The JSON types that the schema admits, or undefined if it does not say. */
 export function typesOf(schema: JsonSchema): string[] | undefined {
-  if (schema.type) return [schema.type].flat();
+  if (schema.type) return Array.isArray(schema.type) ? [...schema.type] : [schema.type];
   const types = schema.enum?.map(typeOfValue) ?? branchesOf(schema)?.flatMap(typesOf);
   return types?.every((type) => type !== undefined) ? [...new Set(types)] : undefined;
 }

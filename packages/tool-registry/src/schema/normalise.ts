@@ -14,6 +14,7 @@ export function normalise(schema: object): JsonSchema {
 
 /** A field given as `"number"`, or as `Type.Number` with no call, would take any value. */
 function refuseNonSchemas({ properties, items }: JsonSchema): void {
+  if (!properties && !items) return;
   const isWrong = (child: unknown) => Boolean(child) && child !== true && !isRecord(child);
   const fix = 'must be a schema, such as { type: "string" } or Type.String()';
   for (const [name, field] of Object.entries(isRecord(properties) ? properties : {}))
@@ -41,9 +42,10 @@ export function choicesAsEnum(schema: JsonSchema): JsonSchema {
   const branches = branchesOf(schema)?.map((each) =>
     each.type === "null" ? { ...each, enum: [null] } : each,
   );
+  if (!branches) return schema;
   const isChoice = (branch: JsonSchema) => branch.enum && hasOnly(branch, ["type", "enum", "default"]);
   const { anyOf, oneOf, ...own } = schema;
-  if (!branches?.every(isChoice) || own.enum || (anyOf && oneOf)) return schema;
+  if (!branches.every(isChoice) || own.enum || (anyOf && oneOf)) return schema;
   const choices = [...new Set(branches.flatMap((branch) => branch.enum))];
   const types = typesOf({ ...own, enum: choices });
   const labels = branches.flatMap(({ enum: values, title, description = title }) =>
@@ -53,8 +55,9 @@ export function choicesAsEnum(schema: JsonSchema): JsonSchema {
 }
 
 function nullBranchAsType(schema: JsonSchema): JsonSchema {
+  if (schema.anyOf?.length !== 2) return schema;
   const { anyOf, ...rest } = schema;
-  if (anyOf?.length !== 2 || !hasOnly(rest, ["default"])) return schema;
+  if (!hasOnly(rest, ["default"])) return schema;
   const [other, second] = anyOf.filter((branch) => branch.type !== "null");
   if (!other?.type || second || COMBINATORS.some((keyword) => keyword in other)) return schema;
   return orNull({ ...other, ...rest });

@@ -13,12 +13,12 @@ const KEYWORDS: Record<string, string[]> = {
 };
 
 /** Rules that some providers refuse as keywords, and so are said in the description. */
-const NOTES = Object.entries({
+const NOTES: Record<string, string> = {
   exclusiveMinimum: "More than",
   exclusiveMaximum: "Less than",
   multipleOf: "A multiple of",
   format: "Format:",
-});
+};
 
 // An empty `items` can be dropped on its way to a provider that insists on one.
 const ANY_ITEM = portable({ type: ["string", "number", "boolean", "object"] });
@@ -60,20 +60,18 @@ function portable(given: JsonSchema, hidesNull = given.advertiseNull === false):
 function portableAs(type: string, given: JsonSchema): JsonSchema {
   if (type === "null") return { type };
   const schema = type === "object" ? mergeBranches(given) : given;
-  const result: JsonSchema = { type, ...pick(schema, "any"), ...pick(schema, type) };
-  if (type === "object") return { ...result, ...portableFields(schema) };
+  const result = pick(schema, type, pick(schema, "any", { type }));
+  if (type === "object") return Object.assign(result, portableFields(schema));
   if (type === "array") {
     const items = [schema.prefixItems ?? [], schema.items || []].flat();
-    return { ...result, items: typed(portable({ anyOf: items })) ?? ANY_ITEM };
+    return Object.assign(result, { items: typed(portable({ anyOf: items })) ?? ANY_ITEM });
   }
   const valueType = type === "integer" ? "number" : type;
   const choices = schema.enum?.filter((choice) => typeof choice === valueType);
-  if (choices && type === "string") return { ...result, enum: choices };
+  if (choices && type === "string") return Object.assign(result, { enum: choices });
   if (choices) return withNote(result, `One of: ${choices.join(", ")}.`);
-  return NOTES.flatMap(([rule, words]) => (rule in schema ? `${words} ${schema[rule]}.` : [])).reduce(
-    withNote,
-    result,
-  );
+  const rules = Object.keys(NOTES).filter((rule) => rule in schema);
+  return rules.map((rule) => `${NOTES[rule]} ${schema[rule]}.`).reduce(withNote, result);
 }
 
 function portableFields(schema: JsonSchema): JsonSchema {
@@ -94,14 +92,18 @@ function typed(schema: JsonSchema): JsonSchema | undefined {
   return schema.type || schema.anyOf ? schema : undefined;
 }
 
-function pick(schema: JsonSchema, type: string): JsonSchema {
-  // Zod adds these to every integer and format. They cost tokens and tell a model nothing.
-  const isNoise = (keyword: string, value: unknown) =>
-    keyword === "pattern"
-      ? spellsOutFormat(schema)
-      : typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER;
-  return keepFields(
-    schema,
-    (key, value) => KEYWORDS[type]?.includes(key) && value !== null && !isNoise(key, value),
-  );
+/** Adds the schema's keywords for a type to `shown`. */
+function pick(schema: JsonSchema, type: string, shown: JsonSchema = {}): JsonSchema {
+  for (const keyword of Object.keys(schema)) {
+    if (KEYWORDS[type]?.includes(keyword) && !isNoise(schema, keyword)) shown[keyword] = schema[keyword];
+  }
+  return shown;
+}
+
+/** Zod adds such limits and patterns to every integer and format. They cost tokens and tell a model nothing. */
+function isNoise(schema: JsonSchema, keyword: string): boolean {
+  const value = schema[keyword];
+  if (value === null) return true;
+  if (keyword === "pattern") return spellsOutFormat(schema);
+  return typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER;
 }
