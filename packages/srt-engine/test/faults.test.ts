@@ -45,6 +45,19 @@ describe.concurrent("faults", () => {
     await expect.poll(() => route.endpoint("out").connections[0]?.srt.droppedPackets).toBeGreaterThan(100);
   });
 
+  test("a dead receiver stays stalled when libsrt's drops shorten its queue", async ({ rig, expect }) => {
+    const { route, viewer, feed, input } = await rig.liveRoute();
+    const seen = [];
+    rig.onFinished(rig.engine.subscribe(() => seen.push(route.endpoint("out")?.connections[0]?.srt.stalled)));
+    viewer.process.kill("SIGKILL");
+    await until(() => seen.includes(true));
+    feed.to.clear();
+    await rig.feed([input], { burstMs: 600 });
+    await route.hasPeers("out", 0);
+
+    expect(seen.slice(seen.indexOf(true))).not.toContain(false);
+  });
+
   test("a caller destination finds its peer when that comes up, and again after it was down", async ({
     rig,
     expect,

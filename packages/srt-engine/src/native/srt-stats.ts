@@ -16,6 +16,7 @@ const OFFSET = {
     latencyMs: 392,
   },
   send: { packets: 432, lost: 24, retransmitted: 32, dropped: 64, nacks: 48, bufferMs: 372, latencyMs: 376 },
+  receivedAcks: 40,
   rttMs: 328,
   bandwidthMbps: 336,
   sentBytes: 448,
@@ -39,8 +40,10 @@ function sendDrops(): number {
   return Math.max(batches, Math.round(droppedBytes / packetBytes) || 0);
 }
 
+type Reading = Omit<SrtStats, "rateMbps"> & { receivedAcks: number };
+
 /** Undefined once the connection has broken. */
-export function readStats(socket: SrtSocket, direction: Direction): Omit<SrtStats, "rateMbps"> | undefined {
+export function readStats(socket: SrtSocket, direction: Direction): Reading | undefined {
   if (srt.stats(socket.id, raw, 0, 1) < 0) return undefined;
   const offset = OFFSET[direction];
   const rttMs = raw.readDoubleLE(OFFSET.rttMs);
@@ -54,6 +57,7 @@ export function readStats(socket: SrtSocket, direction: Direction): Omit<SrtStat
     retransmittedPackets: raw.readInt32LE(offset.retransmitted),
     droppedPackets: direction === "send" ? sendDrops() : raw.readInt32LE(offset.dropped),
     nacks: raw.readInt32LE(offset.nacks),
+    receivedAcks: raw.readInt32LE(OFFSET.receivedAcks),
     bufferMs,
     stalled: direction === "send" && bufferMs > STALLED_AFTER_MS + rttMs,
   };

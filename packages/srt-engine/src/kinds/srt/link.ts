@@ -4,7 +4,7 @@ import { Rate } from "../../endpoint/rate.ts";
 import { clock } from "../../native/libsrt.ts";
 import type { SrtSocket } from "../../native/srt-socket.ts";
 import { type Direction, readStats } from "../../native/srt-stats.ts";
-import type { ConnectionSnapshot, UnknownCaller } from "../../snapshot.ts";
+import type { ConnectionSnapshot, SrtStats, UnknownCaller } from "../../snapshot.ts";
 import type { Address, SrtSpec } from "../../spec.ts";
 import { roomIn } from "./payload.ts";
 
@@ -25,7 +25,8 @@ export class SrtLink {
   readonly #packetFilter: string | undefined;
   readonly #direction: Direction;
   readonly #rate = new Rate(this.since);
-  #stats: ReturnType<typeof readStats>;
+  #stats: Omit<SrtStats, "rateMbps"> | undefined;
+  #receivedAcks = 0;
 
   constructor(
     socket: SrtSocket,
@@ -43,7 +44,7 @@ export class SrtLink {
     // Set any earlier, it is only a ceiling that libsrt climbs to after each needless retransmission.
     socket.tryToSet("reorderTolerance", spec.tuning?.reorderTolerance);
     this.#direction = direction;
-    this.#stats = readStats(socket, direction);
+    this.#readStats();
   }
 
   get isStalled(): boolean {
@@ -52,13 +53,7 @@ export class SrtLink {
 
   sample(now: number): void {
     this.#rate.sample(this.bytes, now);
-    const stats = readStats(this.socket, this.#direction);
-    // A sender's drops are estimated from bytes, and a counter must not fall.
-    if (stats)
-      this.#stats = {
-        ...stats,
-        droppedPackets: Math.max(stats.droppedPackets, this.#stats?.droppedPackets ?? 0),
-      };
+    this.#readStats();
   }
 
   snapshot(): ConnectionSnapshot {
@@ -71,6 +66,18 @@ export class SrtLink {
       packetFilter: this.#packetFilter,
       srt: this.#stats ? { ...this.#stats, rateMbps: (this.#rate.perSecond * 8) / 1e6 } : null,
     };
+  }
+
+  #readStats(): void {
+    const reading = readStats(this.socket, this.#direction);
+    if (!reading) return;
+    const { receivedAcks, ...stats } = reading;
+    // libsrt's drops shorten the queue too, so only an answer shows that the receiver is back.
+    stats.stalled ||= this.isStalled && stats.bufferMs > 0 && receivedAcks === this.#receivedAcks;
+    // A sender's drops are estimated from bytes, and a counter must not fall.
+    stats.droppedPackets = Math.max(stats.droppedPackets, this.#stats?.droppedPackets ?? 0);
+    this.#stats = stats;
+    this.#receivedAcks = receivedAcks;
   }
 }
 
