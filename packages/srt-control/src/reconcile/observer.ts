@@ -1,10 +1,14 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { type Engine, type EngineEvent, isLoss } from "@patchbay/srt-engine";
-import { isoTime } from "@patchbay/wording";
+import { isoTime, SECOND } from "@patchbay/wording";
 import pLimit from "p-limit";
 import type { Config } from "../model/config.ts";
 import type { Logger } from "../model/logger.ts";
 import { type Holds, type Observation, saveObservation } from "../store/observed.ts";
 import type { Database } from "../store/tables.ts";
+
+/** A longer wait for a locked database would use up the time in which a stop must save the history. */
+const STOP_PATIENCE_MS = SECOND;
 
 /** Stores the switches that the engine makes, so that a route starts again on the source that it was on. */
 export function observeSources(
@@ -54,7 +58,7 @@ export function observeSources(
     },
     async stop(): Promise<void> {
       unsubscribe();
-      await saving(save);
+      await Promise.race([saving(save), delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
     },
   };
 }
