@@ -58,7 +58,9 @@ function sourceFaults(endpoint: Endpoint, live: SourceSnapshot, route: RouteSnap
     return { backup_dead: undefined, source_impaired: undefined };
   const isImpaired =
     live.state === "flowing" && (live.verdict === "damaged" || live.verdict === "missing_track");
-  const fault = { cause: causeOf(endpoint, live, route.at), since: isImpaired ? route.at : live.lastMediaAt };
+  // A source that an edit has opened anew still has the time of its last media, but none of data.
+  const lostAt = live.lastDataAt === null ? null : live.lastMediaAt;
+  const fault = { cause: causeOf(endpoint, live, route.at), since: isImpaired ? route.at : lostAt };
   if (endpoint.id !== route.activeSourceId)
     return { backup_dead: fault, source_impaired: "unwatched" } as const;
   // An active source that is dead is the route's outage.

@@ -267,6 +267,17 @@ test("what changed while the control plane was away is judged at its time, by th
   expect(rig.news()).toMatchObject([{ lateMs: 97_000 }, { lateMs: 89_000 }]);
 });
 
+test("a reload too short to hide a black picture is no fault", async () => {
+  const rig = await onAir();
+  rig.check({ "black ": null });
+  await rig.history.stop({ handOver: true });
+  rig.jump(2);
+  await rig.start({ adopt: true });
+  rig.check();
+
+  expect(await rig.told()).toEqual(["The control plane was reloaded. The routes ran on."]);
+});
+
 test("the report says when a watched picture was not watched, also over a start that failed", async () => {
   const rig = await onAir();
   rig.check({ "black ": null });

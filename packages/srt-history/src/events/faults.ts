@@ -9,6 +9,8 @@ const GRACE_MS = 20 * SECOND;
 /** A source that a switch has just left may count as flowing for this much longer. */
 const LEAVING_MS = 5 * SECOND;
 const PICTURE_KINDS: FaultKind[] = ["black", "frozen", "silent"];
+/** The shortest fault of a picture lasts this long, so none fits into a plain reload. */
+const LEAST_UNWATCHED_MS = 5 * SECOND;
 const AWAY = "The control plane was away, so they may have been black, frozen or silent.";
 
 const isFault = (kind: SpanRow["kind"]): kind is FaultKind => kind !== "in_service" && kind !== "unwatched";
@@ -125,7 +127,7 @@ export class Faults {
     for (const row of unchecked.values())
       if (!isPartial || checks.some(({ endpointId }) => endpointId === row.endpoint_id)) this.#drop(row, at);
     if (isPartial || route.awaySince === undefined) return;
-    if (checks.some(({ kind }) => PICTURE_KINDS.includes(kind)))
+    if (at - route.awaySince >= LEAST_UNWATCHED_MS && checks.some(({ kind }) => PICTURE_KINDS.includes(kind)))
       this.#recordUnwatched(routeId, route.awaySince, at);
     route.awaySince = undefined;
   }
@@ -160,7 +162,7 @@ export class Faults {
 
   #recordUnwatched(route_id: string, at: number, until: number): void {
     const subject = { route_id, endpoint_id: WHOLE_ROUTE, kind: "unwatched", cause: AWAY } as const;
-    const times = { at, since: at, ended_at: Math.max(at, until), occurrences: 1, well_ms: 0 };
+    const times = { at, since: at, ended_at: until, occurrences: 1, well_ms: 0 };
     this.#spans.recordPast({ ...subject, ...times, ended_by: "recovered" });
   }
 

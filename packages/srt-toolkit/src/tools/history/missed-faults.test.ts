@@ -1,5 +1,5 @@
 import { startEngine } from "@patchbay/srt-engine";
-import { freeUdpPort, openSqlite } from "@patchbay/test-support";
+import { freeUdpPort, openSqlite, sendPattern } from "@patchbay/test-support";
 import { expect, onTestFinished, test } from "vitest";
 import { caller, listener, startTestToolkit } from "../../../test/toolkit.ts";
 
@@ -30,4 +30,17 @@ test("a receiver that was lost and came back while no toolkit ran is recorded on
   expect(timeline).toMatchObject([{ kind: "taker_lost", endpoint_name: "Uplink", occurrences: 1 }]);
   expect(Date.parse(timeline[0].ts)).toBeLessThanOrEqual(wasLostAt);
   expect(Date.parse(timeline[0].ended_at)).toSatisfy((at) => at >= wasLostAt && at <= wasBackAt);
+});
+
+test("a standby that an edit reconnects has time to come back", async () => {
+  const toolkit = await startTestToolkit();
+  const port = await freeUdpPort();
+  const { route_id, route } = await toolkit.routeOnAir({ sources: [listener(port)] });
+  const standby = () => toolkit.engine.snapshot(route_id).sources[1];
+  sendPattern(`srt://127.0.0.1:${port}`);
+  await expect.poll(() => standby().verdict).toBe("playing");
+
+  await toolkit.data("update_source", { route_id, source_id: route.sources[1].id, source: { latency: 300 } });
+  await expect.poll(() => standby().state).toBe("waiting");
+  expect(toolkit.history.faultsOf(route_id)).toEqual([]);
 });
