@@ -77,6 +77,24 @@ test.each(DATABASES)(
   },
 );
 
+test("a destination that was down with its route, and again soon after, loses each second once", async () => {
+  const rig = await onAir();
+  rig.check();
+  rig.jump(100);
+  rig.status("restarting");
+  rig.check({ "taker_lost studio": NEVER }, false);
+  rig.jump(10);
+  rig.status("processing");
+  rig.check({ "taker_lost studio": null });
+  rig.jump(20);
+  rig.check({ "taker_lost studio": NEVER });
+  rig.jump(2);
+  rig.check({ "taker_lost studio": null });
+  rig.jump(100);
+
+  expect(await rig.available()).toMatchObject({ lost_ms: 10_000, destinations: [{ lost_ms: 12_000 }] });
+});
+
 test("a route that has been on air for longer than history is kept is measured over what is kept", async () => {
   const rig = await onAir();
   rig.check();

@@ -162,6 +162,7 @@ export class Recorder {
     if (change.to === "stopped") this.running.delete(change.routeId);
     else this.running.set(change.routeId, change.to);
     this.countRoutes(change.at);
+    this.spans.noteStatusChange(change.routeId, change.at);
     if (change.to === "stopped") this.faults.endAll(change.routeId, change.at);
     this.outages.follow(change);
     this.#timeline.offerStatus(statusEvent(change));

@@ -5,6 +5,8 @@ import type { Journal } from "./journal.ts";
 
 /** A fault that returns this soon after it first began joins the same row, so that flapping costs a row a minute. */
 const FOLD_WITHIN_MS = MINUTE;
+/** Availability lays these over the outages, and a joined row no longer says when each of its faults was. */
+const SET_AGAINST_OUTAGES: SpanRow["kind"][] = ["taker_lost", "no_receiver"];
 
 export type Subject = Pick<SpanRow, "route_id" | "endpoint_id" | "kind">;
 
@@ -13,6 +15,7 @@ export const keyOf = ({ endpoint_id, kind }: Omit<Subject, "route_id">) => `${ki
 /** Holds the latest span of each subject, and writes every change to the journal. */
 export class Spans {
   readonly #byRoute = new Map<string, Map<string, SpanRow>>();
+  readonly #statusSince = new Map<string, number>();
   readonly #journal: Pick<Journal, "add" | "nextId">;
 
   constructor(journal: Pick<Journal, "add" | "nextId">) {
@@ -39,11 +42,15 @@ export class Spans {
     const last = subject.kind === "in_service" ? undefined : this.#latest(subject);
     const at = Math.round(Math.max(start, last?.ended_at ?? start));
     const begun = { since: at, ended_at: null, ended_by: null, cause };
-    if (last && at - last.at < FOLD_WITHIN_MS && (last.cause === null) === (cause === null)) {
+    if (last && this.#mayJoin(last, at) && (last.cause === null) === (cause === null)) {
       const well_ms = last.well_ms + at - (last.ended_at ?? at);
       return this.keep({ ...last, ...begun, occurrences: last.occurrences + 1, well_ms });
     }
     return this.keep({ ...subject, id: this.#journal.nextId(), at, ...begun, occurrences: 1, well_ms: 0 });
+  }
+
+  noteStatusChange(routeId: string, at: number): void {
+    this.#statusSince.set(routeId, at);
   }
 
   /** Makes news of an open span. What came and went before it was none, and stays a row of its own. */
@@ -83,6 +90,7 @@ export class Spans {
     const open = [...this.#byRoute.keys()].flatMap((routeId) => this.allOpen(routeId));
     const now = Date.now();
     this.#byRoute.clear();
+    this.#statusSince.clear();
     for (const row of open) {
       const isSplit = row.kind === "in_service";
       this.#save(
@@ -105,6 +113,12 @@ export class Spans {
       for (const [key, { ended_at }] of rows) if (ended_at !== null && ended_at < longAgo) rows.delete(key);
       if (rows.size === 0) this.#byRoute.delete(routeId);
     }
+    for (const [routeId, at] of this.#statusSince) if (at < longAgo) this.#statusSince.delete(routeId);
+  }
+
+  #mayJoin(last: SpanRow, at: number): boolean {
+    const spansChange = last.at < (this.#statusSince.get(last.route_id) ?? 0);
+    return at - last.at < FOLD_WITHIN_MS && !(spansChange && SET_AGAINST_OUTAGES.includes(last.kind));
   }
 
   #latest(subject: Subject): SpanRow | undefined {
