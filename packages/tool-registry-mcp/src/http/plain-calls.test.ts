@@ -141,7 +141,7 @@ test.each([{}, { tasks: true, resources: [] }])(
   },
 );
 
-test("one server answers one call after another, and of a burst's servers only so many are kept", async () => {
+test("one server answers one call after another, and a burst's spare servers close without cancelling", async () => {
   const waiting = waitingTool();
   const handler = startHandler({ tools: [tool("echo"), waiting.tool] });
   const [connect, close] = [
@@ -156,6 +156,7 @@ test("one server answers one call after another, and of a burst's servers only s
   for (const _ of replies) waiting.release();
   await Promise.all(replies);
   expect(close).toHaveBeenCalledTimes(6);
+  expect(waiting.signals.filter(({ aborted }) => aborted)).toHaveLength(0);
 });
 
 test("callers that use the same id at once each get their own progress, result, error and end", async () => {

@@ -30,7 +30,8 @@ export class PlainCalls {
     const response = hasEnded ? undefined : await transport.serve(message, incoming);
     if (!transport.isFree) return response;
     if (this.#free.length < MOST_KEPT) this.#free.push(transport);
-    else void transport.close();
+    // The SDK still counts the call as running, and closing now would abort its signal.
+    else setImmediate(() => void transport.close());
     return response;
   }
 

@@ -48,6 +48,15 @@ describe.each(WIRINGS)("%s", (wiring) => {
     );
   });
 
+  test.runIf(wiring.startsWith("2026"))("a question after the reply gets a no", async () => {
+    const [handler, answer] = [vi.fn(() => ({ data: "Done." })), vi.fn(() => YES)];
+    const { call } = await serve(wiring, { tools: [tool("work", { handler })] }, { answer });
+    await call("work");
+    const [[, context]] = handler.mock.calls;
+    expect(await context.confirm("Go on?")).toBe(false);
+    expect(answer).not.toHaveBeenCalled();
+  });
+
   test("a handler can ask several questions, and answers are checked", async () => {
     async function handler(_args, context) {
       const { content } = await context.ask({

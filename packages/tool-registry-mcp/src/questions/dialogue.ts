@@ -39,6 +39,7 @@ export class Dialogue {
   #running?: Promise<Step>;
   #turn?: Turn;
   #onQuestion?: () => void;
+  #hasEnded = false;
 
   constructor(run: (dialogue: Dialogue) => Promise<unknown>) {
     this.#run = run;
@@ -53,7 +54,7 @@ export class Dialogue {
   }
 
   async show(question: Question): Promise<Answer> {
-    if (this.signal.aborted) throw unanswered();
+    if (this.signal.aborted || this.#hasEnded) throw unanswered();
     const { key, message, schema, acceptEarlyAnswer } = question;
     const wording = JSON.stringify([key, message, schema]);
     // The same words asked twice are two questions.
@@ -82,7 +83,7 @@ export class Dialogue {
     turn.signal.addEventListener("abort", abandon);
     if (turn.signal.aborted) abandon();
     try {
-      this.#running ??= this.#run(this).then((result) => ({ result }));
+      this.#running ??= this.#runToEnd();
       return await Promise.race([this.#running, this.#nextQuestion()]);
     } finally {
       turn.signal.removeEventListener("abort", abandon);
@@ -95,6 +96,14 @@ export class Dialogue {
   abandon(): void {
     this.#controller.abort();
     for (const { reject } of this.#open.splice(0)) reject(unanswered());
+  }
+
+  async #runToEnd(): Promise<Step> {
+    try {
+      return { result: await this.#run(this) };
+    } finally {
+      this.#hasEnded = true;
+    }
   }
 
   #nextQuestion(): Promise<Step> {
