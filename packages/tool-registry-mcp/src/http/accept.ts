@@ -1,5 +1,4 @@
-import { envelopeOf } from "./incoming.ts";
-import { SERVER_ERROR } from "./refusal.ts";
+import { cancelled, requestIdsOf } from "./cut-short.ts";
 import { isEventStream } from "./streams.ts";
 
 const JSON_TYPE = "application/json";
@@ -30,18 +29,10 @@ export async function asJson(response: Response, body: unknown): Promise<Respons
     .filter((line) => line.startsWith("data: "))
     .map((line) => line.slice("data: ".length));
   const headers = headersAs(JSON_TYPE, response);
-  const replies = messages.length > 0 ? messages : cancellationsOf(body);
+  // The stream of a cancelled call ends with no result, and a JSON reply cannot.
+  const replies =
+    messages.length > 0 ? messages : requestIdsOf(body).map((id) => JSON.stringify(cancelled(id)));
   return new Response(Array.isArray(body) ? `[${replies.join(",")}]` : replies.at(-1), { headers });
-}
-
-/** The stream of an aborted call ends with no result, and a JSON reply cannot. */
-function cancellationsOf(body: unknown): string[] {
-  const error = { code: SERVER_ERROR, message: "The request was cancelled." };
-  const requests = [body]
-    .flat()
-    .map(envelopeOf)
-    .filter(({ id, method }) => method && id !== undefined);
-  return requests.map(({ id }) => JSON.stringify({ jsonrpc: "2.0", id, error }));
 }
 
 export async function asEventStream(response: Response): Promise<Response> {

@@ -4,6 +4,7 @@ import {
   PerRequestHTTPServerTransport,
   type RequestId,
 } from "@modelcontextprotocol/server";
+import { cutShort } from "./cut-short.ts";
 import { type Incoming, sdkOptions } from "./incoming.ts";
 
 export const REVISION = "2026-07-28";
@@ -16,7 +17,7 @@ interface Call {
   ownId: number;
   message: JSONRPCRequest;
   /** Each of these ends the call. */
-  signals: (AbortSignal | undefined)[];
+  signals: [left: AbortSignal, revoked: AbortSignal | undefined];
   answer(response: Response | Promise<Response>): void;
 }
 
@@ -42,7 +43,7 @@ export class CallTransport extends PerRequestHTTPServerTransport {
   serve(message: JSONRPCRequest, incoming: Incoming): Promise<Response> {
     const { request } = incoming;
     const { authInfo } = sdkOptions(incoming);
-    const signals = [request.signal, incoming.signal];
+    const signals: Call["signals"] = [request.signal, incoming.signal];
     for (const signal of signals) signal?.addEventListener("abort", this.#end);
     return new Promise((answer) => {
       const ownId = ++this.#calls;
@@ -68,6 +69,8 @@ export class CallTransport extends PerRequestHTTPServerTransport {
   }
 
   override close(): Promise<void> {
+    // The SDK drops this if the call has had its answer.
+    if (this.#call && this.#isSpent) void super.send(cutShort(this.#call.message.id, this.#call.signals[1]));
     this.#isSpent = true;
     this.#finish(new Response(null, { status: CLIENT_CLOSED }));
     return super.close();

@@ -9,7 +9,8 @@ export function refusal(
 }
 
 export const SERVER_ERROR = -32000;
+export const REVOKED = "The credential was revoked.";
 
 export function revoked(): Response {
-  return refusal(401, SERVER_ERROR, "The credential was revoked.", { "WWW-Authenticate": "Bearer" });
+  return refusal(401, SERVER_ERROR, REVOKED, { "WWW-Authenticate": "Bearer" });
 }

@@ -3,8 +3,8 @@ import type { Caller } from "@patchbay/tool-registry";
 import { forwardChanges } from "../protocol/changes.ts";
 import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
+import { cancelled, cutShort, requestIdsOf } from "./cut-short.ts";
 import { envelopeOf, type Incoming, peerOf, sdkOptions } from "./incoming.ts";
-import { SERVER_ERROR } from "./refusal.ts";
 import { SessionTransport } from "./session-transport.ts";
 import { watchStream } from "./streams.ts";
 
@@ -21,6 +21,7 @@ export class Session {
   readonly ready: Promise<void>;
   caller?: Caller;
   readonly #transport: SessionTransport;
+  readonly #revoked: AbortSignal | undefined;
   readonly #idleTimer: NodeJS.Timeout;
   /** The requests being served, and whether each has its stream to itself. */
   readonly #running = new Map<RequestId, { isAlone: boolean }>();
@@ -29,6 +30,7 @@ export class Session {
   constructor(service: Service, { id, caller, signal, idleMs, onClose }: SessionOptions) {
     this.#transport = new SessionTransport({ sessionIdGenerator: () => id });
     this.caller = caller;
+    this.#revoked = signal;
     const close = () => void this.close();
     signal?.addEventListener("abort", close);
     this.#idleTimer = setTimeout(() => this.#expire(), idleMs).unref();
@@ -60,6 +62,8 @@ export class Session {
   }
 
   close(): Promise<void> {
+    // A stream that the client has left takes nothing.
+    for (const id of this.#running.keys()) this.#transport.send(cutShort(id, this.#revoked)).catch(() => {});
     return this.#transport.close();
   }
 
@@ -78,7 +82,7 @@ export class Session {
 
   async #receive(incoming: Incoming): Promise<Response> {
     const messages = [incoming.body].flat().map(envelopeOf);
-    const ids = messages.flatMap(({ id, method }) => (method && id !== undefined ? [id] : []));
+    const ids = requestIdsOf(incoming.body);
     for (const id of ids) this.#running.set(id, { isAlone: ids.length === 1 });
 
     const response = await this.#transport.handleRequest(incoming.request, sdkOptions(incoming));
@@ -97,8 +101,7 @@ export class Session {
     const request = this.#running.get(id);
     if (!request) return;
     if (request.isAlone) this.#transport.closeSSEStream(id);
-    const error = { code: SERVER_ERROR, message: "The request was cancelled." };
-    await this.#transport.send({ jsonrpc: "2.0", id, error });
+    await this.#transport.send(cancelled(id));
   }
 
   #expire(): void {

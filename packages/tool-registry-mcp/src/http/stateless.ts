@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { createServer } from "../protocol/server.ts";
 import type { Service } from "../service.ts";
+import { cutShort, requestIdsOf } from "./cut-short.ts";
 import { envelopeOf, type Incoming, incomingOf, peerOf, sdkOptions } from "./incoming.ts";
 import { checkingHeaders } from "./param-headers.ts";
 import { PlainCalls } from "./plain-calls.ts";
@@ -20,7 +21,10 @@ export class Stateless {
   readonly #service: Service;
   readonly #sdk: McpHttpHandler;
   readonly #plainCalls: PlainCalls;
-  readonly #serving = new Set<Server>();
+  /** The way to end each server that is at work. */
+  readonly #serving = new Set<() => Promise<void>>();
+  /** The requests whose reply has begun, so that no HTTP status can tell of their end. */
+  readonly #streaming = new WeakSet<Incoming>();
 
   constructor(service: Service) {
     this.#service = service;
@@ -33,13 +37,18 @@ export class Stateless {
     const response =
       (await this.#plainCalls.serve(incoming)) ??
       (await this.#sdk.fetch(incoming.request, sdkOptions(incoming)));
+    if (isEventStream(response)) this.#streaming.add(incoming);
     // Replies that are ready together are written together, which costs less CPU than writing each in turn.
     await setImmediate();
     return response;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#sdk, this.#plainCalls, ...this.#serving].map((part) => part.close()));
+    await Promise.all([
+      ...Array.from(this.#serving, (end) => end()),
+      this.#plainCalls.close(),
+      this.#sdk.close(),
+    ]);
   }
 
   #serverFor({ era, authInfo }: McpRequestContext): Server | McpServer {
@@ -49,12 +58,17 @@ export class Stateless {
     // The SDK keeps a listening stream apart from any server, and never connects this one.
     if (era === "modern" && isListen(body)) return server;
 
-    const close = () => void server.close();
-    signal?.addEventListener("abort", close);
-    this.#serving.add(server);
+    const end = () => {
+      // One that has been answered, or whose client has left, takes nothing.
+      for (const id of this.#streaming.has(incoming) ? requestIdsOf(body) : [])
+        server.transport?.send(cutShort(id, signal)).catch(() => {});
+      return server.close();
+    };
+    signal?.addEventListener("abort", end);
+    this.#serving.add(end);
     server.onclose = () => {
-      signal?.removeEventListener("abort", close);
-      this.#serving.delete(server);
+      signal?.removeEventListener("abort", end);
+      this.#serving.delete(end);
     };
     return era === "modern" ? checkingHeaders(this.#service, incoming, server) : server;
   }
