@@ -27,8 +27,8 @@ import { repeat } from "./repeat.ts";
 import { incidentReport } from "./reports/incident-report.ts";
 import { deleteExpired } from "./storage/retention.ts";
 import { SLOT } from "./storage/slots.ts";
-import type { EventRow, HistoryDb, LogRow } from "./storage/tables.ts";
-import { takeUnforwardedAudit } from "./storage/unforwarded-audit.ts";
+import type { AuditRow, EventRow, HistoryDb, LogRow } from "./storage/tables.ts";
+import { putBackAudit, takeUnforwardedAudit } from "./storage/unforwarded-audit.ts";
 
 export interface HistoryOptions<Tables> {
   db: Kysely<Tables>;
@@ -156,6 +156,7 @@ export async function startHistory<Tables>(options: HistoryOptions<Tables>) {
     recordAudit: recording.recordAudit,
     /** Audit entries for a log server. Each is given once, to one node. */
     takeUnforwardedAudit: (most: number) => takeUnforwardedAudit(db, most),
+    putBackAudit: (rows: AuditRow[]) => putBackAudit(db, rows),
     /** Call it after a change to the routes has been committed. It never rejects. */
     refreshNames: recording.refreshNames,
     nameOf: (id: string) => names.nameOf(id),

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { freeUdpPort } from "@patchbay/test-support";
+import { freeUdpPort, temporaryFolder } from "@patchbay/test-support";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startTestGateway } from "../../test/gateway.ts";
 import { srtListener, udpOutput } from "../../test/routes.ts";
@@ -45,7 +45,11 @@ test("while the server is down the newest lines and all audit entries wait, and 
   const warn = vi.fn();
   const forwarder = new LogForwarder({ url: server.url, node: "a", logger: { warn } });
   const audit = [{ at: 1, actor: "me", action: "login", details_json: "{}" }];
-  forwarder.start({ nameOf: () => undefined, takeUnforwardedAudit: async () => audit.splice(0) });
+  forwarder.start({
+    nameOf: () => undefined,
+    takeUnforwardedAudit: async () => audit.splice(0),
+    async putBackAudit() {},
+  });
   onTestFinished(() => forwarder.stop());
   await expect.poll(() => server.refused).toBeGreaterThan(1);
   expect(forwarder.conditions()).toMatchObject([
@@ -65,6 +69,22 @@ test("while the server is down the newest lines and all audit entries wait, and 
   expect(messages).toContainEqual(expect.stringMatching(/^7 lines could not be sent/));
   await expect.poll(() => forwarder.conditions()).toEqual([]);
   expect(warn).toHaveBeenCalledOnce();
+});
+
+test("audit entries that a stop could not send arrive after the next start, once", async () => {
+  const server = await startLogsStandIn();
+  const options = { victoriaLogsUrl: server.url, dataDir: temporaryFolder() };
+  const actions = () => server.entries.flatMap(({ action }) => action ?? []);
+  const first = await startTestGateway(options);
+  await first.toolkit.history.recordAudit({ actor: "me", action: "sent" });
+  await expect.poll(actions).toEqual(["sent"]);
+  server.isDown = true;
+  await first.toolkit.history.recordAudit({ actor: "me", action: "held" });
+  await first.stop();
+
+  server.isDown = false;
+  await (await startTestGateway(options)).stop();
+  expect(actions()).toEqual(["sent", "held"]);
 });
 
 test("a bad address is refused at the start, and not repeated", () => {

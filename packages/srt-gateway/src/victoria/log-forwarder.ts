@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { EventRow, History, LogRow } from "@patchbay/srt-history";
+import type { AuditRow, EventRow, History, LogRow } from "@patchbay/srt-history";
 import type { Logger } from "@patchbay/srt-toolkit";
 import { count } from "@patchbay/wording";
 import type { Condition } from "../conditions/condition.ts";
@@ -13,7 +13,9 @@ const SEND_EVERY_MS = 1000;
 const STOP_WITHIN_MS = 2000;
 const PATH = "/insert/jsonline?_stream_fields=app,node,kind";
 
-type Source = Pick<History, "nameOf" | "takeUnforwardedAudit">;
+type Source = Pick<History, "nameOf" | "takeUnforwardedAudit" | "putBackAudit">;
+
+const briefly = (work: unknown) => Promise.race([work, sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
 
 /** Sends events, log lines and the audit log to VictoriaLogs. Nothing waits for it. */
 export class LogForwarder {
@@ -25,6 +27,7 @@ export class LogForwarder {
   #waiting: LogLine[] = [];
   /** Kept until the server has taken it, and never dropped: it may hold audit entries, which are taken only once. */
   #batch: LogLine[] = [];
+  #auditInBatch: AuditRow[] = [];
   #dropped = 0;
   #failure: string | undefined;
   #running: Promise<void> | undefined;
@@ -60,10 +63,11 @@ export class LogForwarder {
     })();
   }
 
-  /** Makes a last try, for a moment. */
+  /** Makes a last try, for a moment. Audit entries that it cannot send are left for the next start. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    await Promise.race([this.#running, sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
+    await briefly(this.#running);
+    await briefly(this.#history?.putBackAudit(this.#auditInBatch.splice(0)).catch(() => {}));
   }
 
   async #drain(): Promise<void> {
@@ -71,7 +75,7 @@ export class LogForwarder {
       for (await this.#fill(); this.#batch.length > 0; await this.#fill()) {
         await this.#post(PATH, new Blob(this.#batch.map(this.#text), { type: "application/stream+json" }));
         const wasFull = this.#batch.length >= LINES_AT_ONCE;
-        [this.#batch, this.#failure] = [[], undefined];
+        [this.#batch, this.#auditInBatch, this.#failure] = [[], [], undefined];
         if (!wasFull) return;
       }
     } catch (error) {
@@ -84,8 +88,8 @@ export class LogForwarder {
   async #fill(): Promise<void> {
     if (this.#batch.length > 0) return;
     // The audit log waits in the database, where commands and other nodes write it too.
-    const audit = await this.#history?.takeUnforwardedAudit(LINES_AT_ONCE).catch(() => []);
-    this.#batch = [...(audit ?? []).map(auditLine), ...this.#waiting.splice(0, LINES_AT_ONCE)];
+    this.#auditInBatch = (await this.#history?.takeUnforwardedAudit(LINES_AT_ONCE).catch(() => [])) ?? [];
+    this.#batch = [...this.#auditInBatch.map(auditLine), ...this.#waiting.splice(0, LINES_AT_ONCE)];
     if (this.#dropped === 0) return;
     const _msg = `${count(this.#dropped, "line")} could not be sent in time. The gateway's own history has them.`;
     this.#batch.push({

@@ -199,4 +199,6 @@ test("what happens while PostgreSQL is away is written when it is back", async (
   expect(await rows("history_audit")).toMatchObject([{ action: "log\0out" }]);
   const taken = await Promise.all([a, b].map(({ history }) => history.takeUnforwardedAudit(10)));
   expect(taken.flat()).toHaveLength(1);
+  await a.history.putBackAudit(taken.flat());
+  expect(await b.history.takeUnforwardedAudit(10)).toEqual(taken.flat());
 });

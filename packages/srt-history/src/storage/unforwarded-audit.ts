@@ -1,4 +1,5 @@
 import { DAY } from "@patchbay/wording";
+import { sql } from "kysely";
 import type { AuditRow, HistoryDb } from "./tables.ts";
 
 /**
@@ -22,4 +23,15 @@ export async function takeUnforwardedAudit(db: HistoryDb, most: number): Promise
     .returningAll()
     .execute();
   return rows.sort((a, b) => a.at - b.at || a.id - b.id);
+}
+
+/** For entries that were taken and could not be sent. */
+export async function putBackAudit(db: HistoryDb, rows: AuditRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  const keys = rows.map(({ at, id }) => sql`(${at}, ${id})`);
+  await db
+    .updateTable("history_audit")
+    .set({ forwarded: null })
+    .where(sql<boolean>`(at, id) in (${sql.join(keys)})`)
+    .execute();
 }
