@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { Framer, type Keyframe, PlayerFeed } from "@patchbay/mpegts";
 import { AacConverter } from "./aac-converter.ts";
-import { PLAYLIST, type Resource, type Segment, SegmentWindow } from "./segment-window.ts";
+import { type Resource, type Segment, SegmentWindow } from "./segment-window.ts";
 import { Segmenter } from "./segmenter.ts";
-import type { Hindrance, PlaybackStatus } from "./status.ts";
+import { type Hindrance, PLAYLIST, type PlaybackStatus } from "./status.ts";
 
 const CHECK_MS = 500;
 /** After this much silence, the segment that is open is given out as it is. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { PLAYLIST, SegmentWindow } from "./segment-window.ts";
+import { SegmentWindow } from "./segment-window.ts";
+import { PLAYLIST } from "./status.ts";
 
 const segment = (fields = {}) => ({
   bytes: Buffer.of(1),

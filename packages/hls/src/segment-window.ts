@@ -1,4 +1,4 @@
-export const PLAYLIST = "index.m3u8";
+import { PLAYLIST } from "./status.ts";
 
 /** A player stays three segments behind, and needs the rest when it has been held up. */
 const KEPT = { ms: 30_000, segments: 7, bytes: 128_000_000 };

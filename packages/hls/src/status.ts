@@ -1,3 +1,5 @@
+export const PLAYLIST = "index.m3u8";
+
 const HINDRANCES = {
   not_transport_stream: "the stream is not MPEG-TS",
   no_tables: "the stream has no PAT and PMT",

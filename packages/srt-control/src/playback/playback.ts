@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { describeHindrance, PLAYLIST, type PlaybackStatus, type Resource } from "@patchbay/hls";
+import type { Resource } from "@patchbay/hls";
+import { describeHindrance, PLAYLIST, type PlaybackStatus } from "@patchbay/hls/status";
 import type { Engine } from "@patchbay/srt-engine";
 import { HOUR } from "@patchbay/wording";
 import { formatFindings } from "../kinds/hls/findings.ts";
@@ -50,8 +51,8 @@ function editionOf(status: PlaybackStatus | undefined, packager: string | undefi
 export function startPlayback({ engine, links, plan }: { engine: Engine; links: Links; plan(): Plan }) {
   const [previews, cache] = [new Previews(engine), new SegmentCache()];
 
-  function preview(routeId: string): Channel {
-    const packager = engine.snapshot(routeId) && previews.watch(routeId);
+  async function preview(routeId: string): Promise<Channel> {
+    const packager = engine.snapshot(routeId) && (await previews.watch(routeId));
     const notice = noticeOf(packager?.status, packager?.isFed === true);
     return {
       notice,
@@ -62,7 +63,7 @@ export function startPlayback({ engine, links, plan }: { engine: Engine; links: 
 
   return {
     /** Undefined once the link has been revoked, or while its destination is disabled. */
-    open(grant: GrantOf<"play" | "preview">): Channel | undefined {
+    async open(grant: GrantOf<"play" | "preview">): Promise<Channel | undefined> {
       if (grant.kind === "preview") return preview(grant.routeId);
       const { link, enabled, linkGeneration = 0 } = plan().placed.get(grant.destinationId)?.endpoint ?? {};
       if (link?.type !== "hls" || !enabled || linkGeneration !== grant.generation) return undefined;

@@ -10,14 +10,14 @@ test("a route is tapped once for all its viewers, only while they ask, and eight
   onTestFinished(() => previews.stop());
   const open = () => taps.filter(({ destroyed }) => !destroyed).length;
 
-  const packager = previews.watch("a");
-  for (const routeId of "bcdefgh") previews.watch(routeId);
-  expect(() => previews.watch("i")).toThrow("Close one of them");
+  const packager = await previews.watch("a");
+  for (const routeId of "bcdefgh") await previews.watch(routeId);
+  await expect(previews.watch("i")).rejects.toThrow("Close one of them");
   vi.advanceTimersByTime(10_000);
-  expect([previews.watch("a") === packager, open()]).toEqual([true, 8]);
+  expect([(await previews.watch("a")) === packager, open()]).toEqual([true, 8]);
   vi.advanceTimersByTime(10_000);
   expect(open()).toBe(1);
   vi.advanceTimersByTime(10_000);
   expect(open()).toBe(0);
-  expect(previews.watch("a")).not.toBe(packager);
+  expect(await previews.watch("a")).not.toBe(packager);
 });

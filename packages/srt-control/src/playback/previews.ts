@@ -1,4 +1,4 @@
-import { Packager } from "@patchbay/hls";
+import type { Packager } from "@patchbay/hls";
 import type { Engine } from "@patchbay/srt-engine";
 import { ControlError } from "../model/control-error.ts";
 
@@ -17,8 +17,9 @@ export class Previews {
     this.#engine = engine;
   }
 
-  watch(routeId: string): Packager {
-    const preview = this.#open.get(routeId) ?? this.#start(routeId);
+  async watch(routeId: string): Promise<Packager> {
+    const hls = await import("@patchbay/hls");
+    const preview = this.#open.get(routeId) ?? this.#start(routeId, hls.Packager);
     preview.idle.refresh();
     return preview.packager;
   }
@@ -27,13 +28,13 @@ export class Previews {
     await Promise.all([...this.#open.values()].map(({ end }) => end()));
   }
 
-  #start(routeId: string) {
+  #start(routeId: string, Kind: typeof Packager) {
     if (this.#open.size >= MOST_PREVIEWS)
       throw new ControlError(
         "busy",
         `${MOST_PREVIEWS} routes are being previewed already. Close one of them.`,
       );
-    const packager = new Packager({ segmentMs: SEGMENT_MS });
+    const packager = new Kind({ segmentMs: SEGMENT_MS });
     const tap = this.#engine.tap(routeId);
     const end = async () => {
       if (this.#open.get(routeId) !== preview) return;

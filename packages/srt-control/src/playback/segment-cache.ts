@@ -1,4 +1,5 @@
-import { PLAYLIST, type Resource } from "@patchbay/hls";
+import type { Resource } from "@patchbay/hls";
+import { PLAYLIST } from "@patchbay/hls/status";
 
 /** Viewers at the live edge all ask for a segment within a few seconds. */
 const KEPT_MS = { playlist: 250, segment: 8000 };

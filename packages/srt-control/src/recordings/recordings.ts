@@ -1,5 +1,6 @@
-import { FolderBusyError, Library, type Recording, type Shelf } from "@patchbay/recordings";
+import type { Library, Recording, Shelf } from "@patchbay/recordings";
 import { ControlError } from "../model/control-error.ts";
+import { RecordingsFolder } from "./folder.ts";
 import { type SweeperOptions, startSweeper } from "./sweeper.ts";
 
 export interface RecordingsQuery extends Partial<Shelf> {
@@ -26,7 +27,8 @@ interface RecordingsOptions extends SweeperOptions {
   nodeName?: string | undefined;
 }
 
-function explain(error: NodeJS.ErrnoException): never {
+async function explain(error: NodeJS.ErrnoException): Promise<never> {
+  const { FolderBusyError } = await import("@patchbay/recordings");
   if (error instanceof FolderBusyError) throw new ControlError("busy", error.message);
   if (error.code) throw new ControlError("failed", `The recordings folder cannot be read (${error.code}).`);
   throw error;
@@ -55,14 +57,15 @@ async function list(library: Library, query: RecordingsQuery, node: string | und
 
 /** The recordings on this machine. */
 export function startRecordings(options: RecordingsOptions) {
-  const library = options.recordingsDir ? new Library(options.recordingsDir) : undefined;
-  const stop = library && startSweeper(library, options);
+  const folder = options.recordingsDir ? new RecordingsFolder(options.recordingsDir) : undefined;
+  const stop = folder && startSweeper(folder, options);
   return {
     /** Newest first. */
     list: async (query: RecordingsQuery): Promise<{ total: number; files: ListedRecording[] }> =>
-      library ? list(library, query, options.nodeName).catch(explain) : { total: 0, files: [] },
+      folder ? list(await folder.library(), query, options.nodeName).catch(explain) : { total: 0, files: [] },
     /** Undefined for one that is no longer there. */
-    open: async (recording: Shelf & { name: string }) => library?.open(recording).catch(explain),
+    open: async (recording: Shelf & { name: string }) =>
+      (await folder?.library())?.open(recording).catch(explain),
     stop: () => stop?.(),
   };
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { applyRetention, type Library } from "@patchbay/recordings";
 import { MINUTE, SECOND } from "@patchbay/wording";
 import { retentionOf } from "../kinds/file/retention.ts";
 import type { Logger } from "../model/logger.ts";
@@ -7,6 +6,7 @@ import type { Route } from "../model/route.ts";
 import type { Plan } from "../plan/plan.ts";
 import { loadRoutes } from "../store/load.ts";
 import type { Database } from "../store/tables.ts";
+import type { RecordingsFolder } from "./folder.ts";
 
 /** A larger library is swept less often, so that it takes about a hundredth of the time. */
 const PAUSE_MS = { least: 2 * SECOND, perDestination: SECOND };
@@ -21,7 +21,7 @@ export interface SweeperOptions {
  * Applies each recording destination's limits, running or not. The files of one that has been deleted are under no
  * limit, and stay. Returns the way to stop.
  */
-export function startSweeper(library: Library, { db, logger, plan }: SweeperOptions): () => void {
+export function startSweeper(folder: RecordingsFolder, { db, logger, plan }: SweeperOptions): () => void {
   const stopping = new AbortController();
   const sizes = new Map<string, Map<string, number>>();
   let askedAt = Number.NEGATIVE_INFINITY;
@@ -35,6 +35,11 @@ export function startSweeper(library: Library, { db, logger, plan }: SweeperOpti
   }
 
   async function sweep(): Promise<void> {
+    if (await folder.isUnused()) return;
+    const [library, { applyRetention }] = await Promise.all([
+      folder.library(),
+      import("@patchbay/recordings"),
+    ]);
     const shelves = await library.shelves();
     const isHere = shelves.every(({ routeId }) => plan().config.routes.has(routeId));
     const others = new Map((isHere ? [] : await routesElsewhere()).map((route) => [route.id, route]));

@@ -29,7 +29,7 @@ export function playbackRoutes({ links, playback }: LinkParts) {
   app.get("/:token/:name", async (c) => {
     const { token, name } = c.req.param();
     const grant = await links.read(token);
-    const channel = grant && grant.kind !== "download" && playback.open(grant);
+    const channel = grant && grant.kind !== "download" && (await playback.open(grant));
     if (!channel) return c.json(REFUSED, 403);
     const { notice, edition } = channel;
     if (name === "status.json") return c.json({ notice, edition });

@@ -1,4 +1,4 @@
-import { type Hindrance, type PlaybackStatus, pictureLimit } from "@patchbay/hls";
+import { type Hindrance, type PlaybackStatus, pictureLimit } from "@patchbay/hls/status";
 import type { Finding } from "../../model/finding.ts";
 
 const SET_H264 = "Set the encoder to H.264, 8-bit 4:2:0. The gateway never transcodes video.";
