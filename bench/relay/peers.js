@@ -13,6 +13,7 @@ const LOG_NOTHING = 0;
 srt.setLogLevel(LOG_NOTHING);
 
 const CHUNK_BITS = 1316 * 8;
+const QUIET_MS = 800;
 const KEPT_SEND_TIMES = 1 << 14;
 const loopback = (port) => ({ host: "127.0.0.1", port });
 
@@ -144,6 +145,17 @@ export class Stream {
   }
 }
 
+/** Waits for as long as chunks still come, since a link whose handshake had to wait is late by that much. */
+async function drain(streams) {
+  for (const stream of streams) stream.isSending = false;
+  const received = () => streams.reduce((sum, stream) => sum + stream.received, 0);
+  let before;
+  do {
+    before = received();
+    await delay(QUIET_MS);
+  } while (received() > before && streams.some(({ lost }) => lost > 0));
+}
+
 /** Runs the streams every millisecond while `during` lasts. Then it lets them drain, and closes them. */
 export async function play(streams, during) {
   const timer = setInterval(() => {
@@ -155,8 +167,7 @@ export async function play(streams, during) {
       "the first packets",
     );
     const result = await during();
-    for (const stream of streams) stream.isSending = false;
-    await delay(800);
+    await drain(streams);
     return result;
   } finally {
     clearInterval(timer);

@@ -9,6 +9,7 @@ import { measureCpu, residentMegabytes, threads } from "../usage.js";
 import { measure, SECONDS, WARM_UP_MS } from "./cost.js";
 
 const ROUTES = 100;
+const LATENCY_MS = 120;
 /** So many routes also have a listener with a passphrase, for a storm to get wrong. */
 const LOCKED = 10;
 const STORMS = {
@@ -28,10 +29,19 @@ function startStorm(port, { perSecond, kind }) {
   };
 }
 
+/** By how much the slowest stream lags during the warm-up, its links having been made in a crowd. */
+async function latestOf(streams) {
+  for (const stream of streams) stream.delays = [];
+  await delay(WARM_UP_MS);
+  const lags = streams.map(({ delays }) => Math.min(...delays) - 2 * LATENCY_MS);
+  for (const stream of streams) stream.delays = undefined;
+  return Math.max(...lags);
+}
+
 /** Every sender and every taker dials the same port. */
 async function onOnePort(row) {
   const [relay, port] = [await RELAYS.Patchbay(), await freeUdpPort()];
-  const end = (streamId) => ({ port, mode: "listener", latencyMs: 120, streamId });
+  const end = (streamId) => ({ port, mode: "listener", latencyMs: LATENCY_MS, streamId });
   const routes = Array.from({ length: ROUTES }, (_, n) => ({
     inputs: [end(`in${n}`)],
     output: end(`out${n}`),
@@ -44,7 +54,7 @@ async function onOnePort(row) {
     for (const [name, storm] of Object.entries(STORMS)) {
       const streams = await Promise.all(routes.map((route) => streamThrough(route, 1)));
       const cells = await play(streams, async () => {
-        await delay(WARM_UP_MS);
+        const lateMs = await latestOf(streams);
         const stopStorm = storm && startStorm(port, storm);
         const pids = relay.pids();
         const usage = [
@@ -53,10 +63,9 @@ async function onOnePort(row) {
           threads(pids),
         ];
         const { calls, refused } = (await stopStorm?.()) ?? {};
-        return [...usage, storm ? `${refused} of ${calls}` : ""];
+        return [...usage, storm ? `${refused} of ${calls}` : "", lateMs.toFixed(0)];
       });
-      // A pause of this process's own that is longer than the latency loses packets too.
-      row([name, ...cells, faultsIn(streams), streams[0].longestPauseMs.toFixed(0)]);
+      row([name, ...cells, faultsIn(streams)]);
     }
   } finally {
     await relay.stop();
@@ -70,8 +79,8 @@ export async function sharedPort() {
     "RSS MB",
     "Threads",
     "Calls refused",
+    "Latest route, ms beyond its latency",
     "Lost or damaged",
-    "This process's longest pause, ms",
   ];
   await onOnePort(table(`${ROUTES} routes of 1 Mbit/s on one port`, columns));
 }
