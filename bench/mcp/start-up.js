@@ -6,7 +6,7 @@ import { INITIALIZE } from "./load.js";
 import { median } from "./median.js";
 import { TOOLS } from "./tools.js";
 
-const ROUNDS = 21;
+const ROUNDS = 61;
 
 /** As a client does it: spawn, initialize, wait for the answer, then list. */
 async function msToFirstList(name) {

@@ -1,5 +1,6 @@
 export { codeBlock, exampleFile, expectExampleOutput, moduleFile } from "./examples.ts";
 export { temporaryFolder } from "./folders.ts";
+export { watchImports } from "./imports.ts";
 export { LOOPBACK_INTERFACE } from "./loopback.ts";
 export { type LinkQuality, type LossyProxy, startLossyProxy } from "./lossy-proxy.ts";
 export { decodeStreams, receiveUdp, sendPattern } from "./media.ts";

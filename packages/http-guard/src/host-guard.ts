@@ -1,13 +1,20 @@
 import type { MiddlewareHandler } from "hono";
-import { cors } from "hono/cors";
 import { createHostCheck, type HostGuardOptions } from "./host-check.ts";
 
 // With no list of headers, those that a preflight asks for are allowed. Tools may name their own, as Mcp-Param-*.
-const shareWithPage = cors({
-  origin: (origin) => origin,
+const CORS = {
+  origin: (origin: string) => origin,
   exposeHeaders: ["Mcp-Session-Id", "Mcp-Protocol-Version", "WWW-Authenticate", "Retry-After"],
   maxAge: 600,
-});
+};
+
+let sharing: MiddlewareHandler | undefined;
+
+/** Hono's part loads late, so that a stdio server never pays for it. */
+const shareWithPage: MiddlewareHandler = async (c, next) => {
+  sharing ??= (await import("hono/cors")).cors(CORS);
+  return sharing(c, next);
+};
 
 /**
  * Answers 403 to a foreign Host or Origin, which is how a web page would reach a private server.

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { freeUdpPort, temporaryFolder } from "@patchbay/test-support";
+import { freeUdpPort, temporaryFolder, watchImports } from "@patchbay/test-support";
 import { expect, test } from "vitest";
 import { serve } from "./command.ts";
 import { PASSWORD } from "./gateway.ts";
@@ -8,21 +6,11 @@ import { restClient } from "./rest-client.ts";
 import { udpOutput } from "./routes.ts";
 import { toolsOf } from "./show.ts";
 
-const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
-
-/** A flag that has the control plane write down every module that it imports. */
-function listingImportsIn(file) {
-  const hooks = `import { appendFileSync } from "node:fs";
-    export const load = (url, context, next) => (appendFileSync(${JSON.stringify(file)}, url + "\\n"), next(url, context));`;
-  return `--import=${asModule(`import { register } from "node:module";
-    if (process.argv[1]?.includes("control-plane")) register(${JSON.stringify(asModule(hooks))});`)}`;
-}
-
 test("the control plane loads the code for previews, recordings, YAML and metrics at their first use", async () => {
-  const list = join(temporaryFolder(), "imports");
+  const imports = watchImports("control-plane");
   const { url } = await serve(["--data-dir", temporaryFolder()], {
     API_AUTH_PASSWORD: PASSWORD,
-    NODE_OPTIONS: listingImportsIn(list),
+    NODE_OPTIONS: imports.flag,
   });
   const tool = await toolsOf(url);
   const route = await tool("create_route", {
@@ -39,15 +27,14 @@ test("the control plane loads the code for previews, recordings, YAML and metric
     const { body } = await tool.api("POST", "/api/tokens", { token: { name: "Prometheus" } });
     await restClient(url, body.data.token)("GET", "/metrics");
   }
-  const isLoaded = (module) => readFileSync(list, "utf8").includes(module);
   for (const [module, use] of [
     ["/hls/dist/index.js", preview],
     ["/recordings/dist/index.js", () => tool("list_recordings")],
     ["/yaml/", () => tool("export_routes", { format: "yaml" })],
     ["/prom-client/", scrape],
   ]) {
-    expect(isLoaded(module), module).toBe(false);
+    expect(imports.has(module), module).toBe(false);
     await use();
-    expect(isLoaded(module), module).toBe(true);
+    expect(imports.has(module), module).toBe(true);
   }
 });

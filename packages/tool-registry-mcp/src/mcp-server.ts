@@ -33,7 +33,8 @@ export function createMcpServer(options: McpServerOptions): McpServer {
   const peer = { caller: localCaller(options.scopes), toolsets: options.defaultToolsets, streams: true };
   const connections: { close(): Promise<void> }[] = [];
 
-  function openServer({ era }: { era: "legacy" | "modern" }) {
+  async function openServer({ era }: { era: "legacy" | "modern" }) {
+    await service.tasks?.load();
     const server = createServer(service, { peerOf: () => peer, hearsChanges: true, era });
     server.onclose = forwardChanges(service, server, { caller: () => peer.caller, era });
     return server;

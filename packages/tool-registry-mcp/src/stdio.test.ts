@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { moduleFile, startProgram } from "@patchbay/test-support";
+import { moduleFile, startProgram, watchImports } from "@patchbay/test-support";
 import { describe, expect, test } from "vitest";
 import { connectOver, ERAS } from "../test/clients.ts";
 
@@ -96,4 +96,15 @@ test("onDisconnect runs in place of the exit", async () => {
   const server = startProgram(process.execPath, [serverFile("", onDisconnect)]);
   server.process.stdin.end();
   expect(await server.exited).toBe(7);
+});
+
+test.each([
+  ["", []],
+  ["tasks: true", ["/lru-cache/", "/ext/tasks/"]],
+])("a server with { %s } lists its tools having loaded only %j", async (options, loaded) => {
+  const imports = watchImports();
+  const args = [imports.flag, serverFile("", options)];
+  const transport = new StdioClientTransport({ command: process.execPath, args, env: process.env });
+  expect(await (await connectOver(transport, "2026")).toolNames()).toContain("noisy");
+  expect(["/hono/", "/lru-cache/", "/ext/tasks/"].filter(imports.has)).toEqual(loaded);
 });

@@ -69,6 +69,7 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
     const body = json.value;
     const isPost = request.method === "POST";
     if (isPost && body === undefined) return refusal(400, PARSE_ERROR, "The request body is empty.");
+    if (service.tasks) await service.tasks.load();
     // Reading all the requests that have arrived, then serving them in a row, takes less CPU than alternating.
     await setImmediate();
     if (isClosed || (isDraining && startsWork(body))) {

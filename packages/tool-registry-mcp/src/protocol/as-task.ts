@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { TASKS_EXTENSION_ID } from "@modelcontextprotocol/server/ext/tasks";
 import { createContext, type ToolContext } from "@patchbay/tool-registry";
 import { askingBy } from "../questions/forms.ts";
 import type { RunningTask } from "../tasks/running-task.ts";
+import { TASKS_EXTENSION_ID } from "../tasks/task-record.ts";
 import { publicError } from "./errors.ts";
 import { declaredInRequest, type Exchange } from "./exchange.ts";
 

@@ -4,8 +4,8 @@ import {
   ProtocolError,
   ProtocolErrorCode,
 } from "@modelcontextprotocol/server";
-import { TASKS_EXTENSION_ID } from "@modelcontextprotocol/server/ext/tasks";
 import { assertJson, isToolError, type ToolError } from "@patchbay/tool-registry";
+import { TASKS_EXTENSION_ID } from "../tasks/task-record.ts";
 import { declaredInRequest, type Exchange } from "./exchange.ts";
 import { withinLimit } from "./result-limit.ts";
 

@@ -1,5 +1,8 @@
 import type { DetailedTask } from "@modelcontextprotocol/server/ext/tasks";
 
+/** The SDK exports this too, from a module that only a server with tasks should have to load. */
+export const TASKS_EXTENSION_ID = "io.modelcontextprotocol/tasks";
+
 /** A task as it is stored. Only the server that runs it writes this. The others leave it mail. */
 export interface TaskRecord {
   task: DetailedTask;

@@ -6,7 +6,7 @@ import {
   ProtocolErrorCode,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { type TaskAccess, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import type { TaskAccess, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { assertFields, type Caller, type Logger, ToolError } from "@patchbay/tool-registry";
 import { answerOf } from "../questions/forms.ts";
 import { RunningTask } from "./running-task.ts";
@@ -30,6 +30,7 @@ export class Tasks {
   readonly #store: TaskStore;
   readonly #ttlMs: number;
   readonly #logger: Logger;
+  #Extension!: typeof TasksExtension;
 
   constructor(options: TaskOptions, logger: Logger) {
     assertFields("tasks", options, { store: "any", ttlMs: "any" });
@@ -71,7 +72,12 @@ export class Tasks {
     return task;
   }
 
-  /** The SDK's extension, which speaks tasks/get, tasks/update and tasks/cancel for these tasks. */
+  /** The SDK's extension is slow to load, and most servers have no tasks. */
+  async load(): Promise<void> {
+    this.#Extension ??= (await import("@modelcontextprotocol/server/ext/tasks")).TasksExtension;
+  }
+
+  /** The SDK's extension, which speaks tasks/get, tasks/update and tasks/cancel for these tasks. Call `load` first. */
   extension(callerOf: (context: ServerContext) => Caller | undefined): TasksExtension {
     const store: TasksExtension["store"] = {
       create: () => Promise.reject(new Error("Tasks are made by start().")),
@@ -103,7 +109,7 @@ export class Tasks {
       const { id, scopes = [] } = callerOf(context) ?? {};
       return JSON.stringify({ id, scopes });
     };
-    return new TasksExtension(store, { principal });
+    return new this.#Extension(store, { principal });
   }
 
   /** Ends the tasks that still run, and resolves when that is stored. */
