@@ -1,11 +1,12 @@
-import { hash, timingSafeEqual } from "node:crypto";
 import type { Verify } from "./bearer-guard.ts";
 
-const digestOf = (secret: string) => hash("sha256", secret, "buffer");
+/** An import would load it for a stdio server too. */
+const crypto = () => process.getBuiltinModule("node:crypto");
+const digestOf = (secret: string) => crypto().hash("sha256", secret, "buffer");
 
 /** Compares in constant time. Comparing digests hides the length too. */
 export function secretsMatch(given: string, expected: string): boolean {
-  return timingSafeEqual(digestOf(given), digestOf(expected));
+  return crypto().timingSafeEqual(digestOf(given), digestOf(expected));
 }
 
 /** A `verify` for `bearerGuard` that accepts one key, whose holder has `scopes`. */
@@ -17,5 +18,5 @@ export function staticKey(key: string, { scopes = [] }: { scopes?: readonly stri
   }
   const verified = { caller: { id: "api-key", name: "api-key", scopes } };
   const digest = digestOf(expected);
-  return async (secret) => (timingSafeEqual(digestOf(secret), digest) ? verified : undefined);
+  return async (secret) => (crypto().timingSafeEqual(digestOf(secret), digest) ? verified : undefined);
 }

@@ -1,7 +1,3 @@
-import childProcess, { ChildProcess } from "node:child_process";
-import fs from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
-
 type Rewrite = (args: unknown[]) => unknown[];
 
 const FILE_WRITERS = ["write", "writev", "writeFile", "appendFile"].flatMap((name) => [name, `${name}Sync`]);
@@ -12,11 +8,17 @@ const SYNC_SPAWNERS = ["spawnSync", "execSync", "execFileSync"];
  * `dup2`, so this wraps the functions that take a descriptor. Returns a way to undo that.
  */
 export function divertDescriptor(): () => void {
+  // An import would also load what each of these exports lazily.
+  const [fs, childProcess] = [
+    process.getBuiltinModule("node:fs"),
+    process.getBuiltinModule("node:child_process"),
+  ];
+  const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");
   const undoings = [
     ...FILE_WRITERS.map((name) => wrap(fs, name, ([file, ...rest]) => [file === 1 ? 2 : file, ...rest])),
     ...SYNC_SPAWNERS.map((name) => wrap(childProcess, name, (args) => args.map(offTheProtocol))),
     // Every child that runs in the background starts here, a fork too.
-    wrap(ChildProcess.prototype, "spawn", (args) => args.map(offTheProtocol)),
+    wrap(childProcess.ChildProcess.prototype, "spawn", (args) => args.map(offTheProtocol)),
   ];
   syncBuiltinESMExports();
   return () => {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Tool } from "./tool.ts";
 
 // What Anthropic, OpenAI and Gemini all take as the name of a function.
@@ -23,5 +22,7 @@ export function toToolName(text: string): string {
   const words = text.normalize("NFKD").replace(/\p{M}/gu, "");
   const name = words.replace(/[^\w-]+/g, "_").replace(/^(?![A-Za-z_])/, "_");
   if (USABLE_NAME.test(name)) return name;
-  return `${name.slice(0, 55)}_${createHash("sha256").update(text).digest("hex").slice(0, 8)}`;
+  // An import would slow the start of every server.
+  const digest = process.getBuiltinModule("node:crypto").hash("sha256", text);
+  return `${name.slice(0, 55)}_${digest.slice(0, 8)}`;
 }

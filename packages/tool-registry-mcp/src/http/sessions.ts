@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomUUID } from "../crypto.ts";
 import type { Service } from "../service.ts";
 import type { Incoming } from "./incoming.ts";
 import { refusal, SERVER_ERROR } from "./refusal.ts";

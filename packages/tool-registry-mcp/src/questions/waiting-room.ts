@@ -1,5 +1,5 @@
-import { hash, randomUUID } from "node:crypto";
 import type { LRUCache } from "lru-cache";
+import { randomUUID, sha256 } from "../crypto.ts";
 import type { Dialogue, Transcript } from "./dialogue.ts";
 import { ANSWER_WITHIN_MS } from "./forms.ts";
 import type { QuestionStore } from "./question-store.ts";
@@ -30,7 +30,7 @@ export class WaitingRoom {
   async put(subject: unknown, dialogue: Dialogue, transcript: Transcript): Promise<string> {
     const ticket = randomUUID();
     const bound = canonical([ticket, subject]);
-    const key = hash("sha256", bound);
+    const key = sha256(bound);
     const stored = JSON.stringify(transcript);
     const size = Math.min(bound.length + stored.length, MOST_CHARACTERS);
     const waiting = this.#waiting ?? (await this.#open());
@@ -46,7 +46,7 @@ export class WaitingRoom {
   }
 
   async take(subject: unknown, ticket: unknown): Promise<Waiting | undefined> {
-    const key = hash("sha256", canonical([ticket, subject]));
+    const key = sha256(canonical([ticket, subject]));
     const stored = await this.#store?.take(key);
     const here = this.#waiting?.get(key);
     if (here && (stored || !this.#store)) {

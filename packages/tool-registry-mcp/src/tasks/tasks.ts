@@ -1,4 +1,3 @@
-import { hash, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import {
   inputResponse,
@@ -8,6 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { TaskAccess, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { assertFields, type Caller, type Logger, ToolError } from "@patchbay/tool-registry";
+import { randomUUID, sha256 } from "../crypto.ts";
 import { answerOf } from "../questions/forms.ts";
 import { RunningTask } from "./running-task.ts";
 import { answerKey, cancelKey, INTERRUPTED, isOpen, msLeft, type TaskRecord } from "./task-record.ts";
@@ -169,5 +169,5 @@ export class Tasks {
 }
 
 function keyOf(callerId: string | undefined, taskId: string): string {
-  return `task:${hash("sha256", JSON.stringify([callerId, taskId]))}`;
+  return `task:${sha256(JSON.stringify([callerId, taskId]))}`;
 }
