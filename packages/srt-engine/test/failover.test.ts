@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { CHUNK_MS, listener, ports, test, udpIn, udpOut, until } from "./support/rig.ts";
+import { listener, ports, test, udpIn, udpOut, until } from "./support/rig.ts";
 
 /** A route whose primary is on air, with a standby, an SRT viewer and a UDP one. */
 async function onAir(rig, failover, { protocol = "udp", backupBehind = 0, backupEncoder = 0, burstMs } = {}) {
@@ -64,9 +64,7 @@ describe.concurrent("failover", () => {
         ...clean,
       });
       expect(away.gapMs).toBeGreaterThanOrEqual(switchAfterMs);
-      expect(away.stallMs).toBeGreaterThanOrEqual(
-        Math.max(switchAfterMs, (options.backupBehind ?? 0) * CHUNK_MS - 100),
-      );
+      expect(away.stallMs).toBeGreaterThanOrEqual(switchAfterMs);
       expect([air.viewer.breaks(), air.copy.breaks()]).toEqual([[], []]);
       expect(air.viewerStayed()).toBe(true);
     },

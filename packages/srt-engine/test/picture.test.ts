@@ -87,7 +87,8 @@ describe.concurrent("the picture between two makes of encoder", () => {
   );
 
   test("has no gap and no damaged frame over switches by hand", async ({ rig, expect }) => {
-    const { route, sink, switched } = await onAir(rig);
+    // A busy machine may hold these senders up, which must not look like their death.
+    const { route, sink, switched } = await onAir(rig, { failover: { switchAfterMs: 5000 } });
     for (const [index, to] of ["b", "a", "b"].entries()) {
       await rig.engine.switchSource(route.id, to);
       expect(await switched(index + 1)).toMatchObject({

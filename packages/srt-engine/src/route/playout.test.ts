@@ -92,6 +92,14 @@ test("a long replay is paced, and no packet is old enough for libsrt to drop", (
   expect(sent.filter(({ now }) => now === 3210)).toHaveLength(4);
 });
 
+test("a standby that lags is waited for, and its lag is a stall that no latency hides", () => {
+  const { cuts, sent } = play([until(300, steady(numberedChunk)), steady(numberedChunk, 60)], [311]);
+
+  expect(sent[301]).toEqual({ bytes: numberedChunk(301), time: 3610, now: 3610 });
+  // The stall is foretold from the pace of the last chunks.
+  expect(Math.abs(cuts[0].stallMs - 610)).toBeLessThanOrEqual(2 * STEP_MS);
+});
+
 test("a standby that lags by more than 800 ms goes on air at once", () => {
   const { cuts, sent } = play([until(300, steady(numberedChunk)), steady(numberedChunk, 250)], [311]);
 
