@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { freeTcpPort, temporaryFolder } from "@patchbay/test-support";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startTestGateway } from "../test/gateway.ts";
 import { logIn } from "../test/rest-client.ts";
 
@@ -71,4 +71,15 @@ test("with a VictoriaMetrics URL, history is read from there", async () => {
   const gateway = await startTestGateway({ victoriaMetricsUrl: `http://127.0.0.1:${await freeTcpPort()}` });
   const mcp = await gateway.connect();
   await expect(mcp.call("get_route_analytics", { route_id: "any" })).rejects.toThrow("VictoriaMetrics");
+});
+
+test.each(["2025", "2026"])("a stop tells a %s client that its call has ended", async (era) => {
+  const gateway = await startTestGateway();
+  const handler = vi.fn((_args, { signal }) => once(signal, "abort"));
+  gateway.toolkit.registry.register({ name: "wait", description: "Waits.", handler });
+  const failure = (await gateway.connect({ era })).call("wait").catch(String);
+  await expect.poll(() => handler).toHaveBeenCalled();
+
+  await gateway.stop();
+  expect(await failure).toContain("The server ended the request");
 });

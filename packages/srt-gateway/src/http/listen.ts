@@ -1,9 +1,13 @@
 import type { SendHandle } from "node:child_process";
 import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, messageOf } from "../errors.ts";
 import { connectionCap, limitConnections, TIMEOUTS } from "./connection-limit.ts";
+
+/** A client whose stream breaks off, without the answer that ends it, may wait a minute for that. */
+const LAST_BYTES_MS = 500;
 
 export interface Listener {
   port: number;
@@ -11,7 +15,7 @@ export interface Listener {
   handle: SendHandle;
   /** Requests that came earlier have waited for this. */
   serve(handler: RequestListener, onError: (error: Error) => void): void;
-  /** Drops every connection. It may be called twice. */
+  /** Gives the open replies a moment, and drops every connection. It may be called twice. */
   close(): Promise<void>;
 }
 
@@ -42,6 +46,8 @@ export async function listen(host: string, port: number, inherited?: SendHandle)
   });
   const server = createServer(TIMEOUTS, async (request, response) => (await handler)(request, response));
   limitConnections(server, connectionCap());
+  const replies = new Set<ServerResponse>();
+  server.on("request", (_request, reply) => replies.add(reply.once("close", () => replies.delete(reply))));
   try {
     await once(inherited ? server.listen(inherited) : server.listen(port, host), "listening");
   } catch (cause) {
@@ -55,8 +61,11 @@ export async function listen(host: string, port: number, inherited?: SendHandle)
       server.on("error", onError);
       setHandler(handler);
     },
-    close() {
-      server.close().closeAllConnections();
+    async close() {
+      server.close();
+      const sent = Promise.allSettled(Array.from(replies, (reply) => once(reply, "close")));
+      await Promise.race([sent, delay(LAST_BYTES_MS, undefined, { ref: false })]);
+      server.closeAllConnections();
       return closed;
     },
   };

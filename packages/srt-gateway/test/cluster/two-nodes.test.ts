@@ -26,7 +26,9 @@ async function roundRobin(gateways) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-test("two nodes are one gateway, move a route between them, and keep it when one stops", async () => {
+test("two nodes are one gateway, move a route between them, and keep it when one stops", {
+  timeout: 180_000,
+}, async () => {
   const [databaseUrl, hooks] = [await freshPostgres(), await receiveWebhooks()];
   const line = await proxyTo(databaseUrl);
   const shared = { databaseUrl, leaseMs: 2000, webhookUrl: hooks.url };

@@ -6,11 +6,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { cutShort } from "./cut-short.ts";
 import { type Incoming, sdkOptions } from "./incoming.ts";
+import { CLIENT_CLOSED } from "./refusal.ts";
 
 export const REVISION = "2026-07-28";
 const classification = { era: "modern", revision: REVISION } as const;
-/** As the SDK answers a request that ended before it had a reply. */
-const CLIENT_CLOSED = 499;
 
 interface Call {
   /** The id that the server sees. No other call has it, so nothing of one call can pass for another's. */

@@ -7,9 +7,10 @@ import { MCP_OPTIONS, type McpOptions, type McpUpdates } from "../options.ts";
 import { Service } from "../service.ts";
 import { chooseToolsets, type ToolsetChoice } from "../toolsets.ts";
 import { acceptingBoth, acceptsOf, asEventStream, asJson } from "./accept.ts";
+import { cutShort, requestIdsOf } from "./cut-short.ts";
 import { continueTrace, envelopeOf, type Incoming, startsWork, withoutCredentials } from "./incoming.ts";
 import { type NodeBody, type NodeHeaders, serveNode } from "./node.ts";
-import { refusal, revoked, SERVER_ERROR } from "./refusal.ts";
+import { CLIENT_CLOSED, refusal, revoked, SERVER_ERROR } from "./refusal.ts";
 import { type SessionLimits, Sessions } from "./sessions.ts";
 import { isListen, Stateless } from "./stateless.ts";
 import { scopesToAskFor } from "./step-up.ts";
@@ -83,7 +84,7 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
     if (options.openTelemetry) continueTrace(body, headers);
     const scopes = stepUp && (await scopesToAskFor(service, peer, body));
     if (scopes) return stepUp(scopes);
-    const response = await route({
+    let response = await route({
       request: accepts === "both" ? request : acceptingBoth(request),
       body,
       peer,
@@ -91,6 +92,9 @@ export function createMcpHandler(options: McpHandlerOptions): McpHandler {
       expiresAt,
     });
     if (signal?.aborted && !response.ok) return revoked();
+    // A 503 would tell the client that the call had not run.
+    const [ended] = isClosed && response.status === CLIENT_CLOSED ? requestIdsOf(body) : [];
+    if (ended !== undefined) response = Response.json(cutShort(ended, signal));
     if (accepts === "both" || !isPost || isListen(body)) return response;
     return accepts === "json" ? asJson(response, body) : asEventStream(response);
   }

@@ -235,7 +235,8 @@ test("closing the handler ends a call", async () => {
   const reply = handler.fetch(callOf("wait"));
   await expect.poll(() => waiting.signals).toHaveLength(1);
   await handler.close();
-  expect([(await reply).status, waiting.signals[0].aborted]).toEqual([499, true]);
+  expect(await (await reply).json()).toMatchObject({ id: 1, error: { code: -32000 } });
+  expect(waiting.signals[0].aborted).toBe(true);
 });
 
 test("a client that hangs up after some progress ends its call", async () => {

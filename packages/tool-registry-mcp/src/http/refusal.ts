@@ -9,7 +9,9 @@ export function refusal(
 }
 
 export const SERVER_ERROR = -32000;
-export const REVOKED = "The credential was revoked.";
+/** As the SDK answers a request that ended before it had a reply. */
+export const CLIENT_CLOSED = 499;
+export const REVOKED = "The credential was revoked or has expired.";
 
 export function revoked(): Response {
   return refusal(401, SERVER_ERROR, REVOKED, { "WWW-Authenticate": "Bearer" });

@@ -17,7 +17,7 @@ export async function converse<Result>(
   subject: unknown,
   run: (context: ToolContext) => Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
-  const { service, request } = exchange;
+  const { service, peer, request } = exchange;
   const { caller, allows, signal, _meta, headers } = plainContext(exchange);
   const progress = progressReporter(exchange);
   const start = (options?: InvokeOptions) =>
@@ -37,12 +37,14 @@ export async function converse<Result>(
     if (ticket !== undefined && !waiting) throw staleAnswer();
     const dialogue =
       waiting?.dialogue ??
-      new Dialogue((own) =>
-        start({
-          signal: own.signal,
-          progress: (update) => own.progress(update),
-          ...askingBy((question) => own.show(question)),
-        }),
+      new Dialogue(
+        (own) =>
+          start({
+            signal: own.signal,
+            progress: (update) => own.progress(update),
+            ...askingBy((question) => own.show(question)),
+          }),
+        peer.revoked,
       );
     const turn = { signal, responses: request.inputResponses, progress: progress?.report };
     const step = await dialogue.advance(turn, waiting?.transcript);

@@ -32,6 +32,7 @@ type Step = { result: unknown } | { question: Question; transcript: Transcript }
  */
 export class Dialogue {
   readonly #run: (dialogue: Dialogue) => Promise<unknown>;
+  readonly #revoked: AbortSignal | undefined;
   readonly #controller = new AbortController();
   readonly #open: OpenQuestion[] = [];
   readonly #asked: string[] = [];
@@ -41,8 +42,10 @@ export class Dialogue {
   #onQuestion?: () => void;
   #hasEnded = false;
 
-  constructor(run: (dialogue: Dialogue) => Promise<unknown>) {
+  /** `revoked` ends the run between its turns too. */
+  constructor(run: (dialogue: Dialogue) => Promise<unknown>, revoked?: AbortSignal) {
     this.#run = run;
+    this.#revoked = revoked;
   }
 
   get signal(): AbortSignal {
@@ -79,29 +82,30 @@ export class Dialogue {
       const answer = this.#record(transcript.name, transcript.key);
       if (answer) this.#open.shift()?.resolve(answer);
     }
-    const abandon = () => this.abandon();
-    turn.signal.addEventListener("abort", abandon);
-    if (turn.signal.aborted) abandon();
+    turn.signal.addEventListener("abort", this.abandon);
+    if (turn.signal.aborted) this.abandon();
     try {
       this.#running ??= this.#runToEnd();
       return await Promise.race([this.#running, this.#nextQuestion()]);
     } finally {
-      turn.signal.removeEventListener("abort", abandon);
+      turn.signal.removeEventListener("abort", this.abandon);
       this.#turn = undefined;
       this.#onQuestion = undefined;
     }
   }
 
   /** Nobody will answer, so the run gets a no to each question and can end. */
-  abandon(): void {
+  readonly abandon = (): void => {
     this.#controller.abort();
     for (const { reject } of this.#open.splice(0)) reject(unanswered());
-  }
+  };
 
   async #runToEnd(): Promise<Step> {
+    this.#revoked?.addEventListener("abort", this.abandon);
     try {
       return { result: await this.#run(this) };
     } finally {
+      this.#revoked?.removeEventListener("abort", this.abandon);
       this.#hasEnded = true;
     }
   }
