@@ -8,7 +8,7 @@ import { startEngine } from "../../src/index.ts";
 
 const LOOPBACK = "127.0.0.1";
 export const PASSPHRASE = "correct-horse-battery";
-export const CHUNK_MS = 10;
+const CHUNK_MS = 10;
 const FAILOVER = { mode: "passive", switchAfterMs: 500, cooldownMs: 0, primaryStableMs: 0 };
 
 export const at = (port, host = LOOPBACK) => ({ host, port });
