@@ -65,15 +65,24 @@ describe.concurrent("faults", () => {
     const [far] = await ports(1);
     const { route, viewer } = await rig.liveRoute([caller("far", far, { connectTimeoutMs: 500 })]);
     await until(() => route.endpoint("far").problem?.code === "no_answer");
-    for (const signal of ["SIGKILL", "SIGINT", undefined]) {
+    expect(route.endpoint("far").droppedPackets).toBe(0);
+    async function servedPeer() {
       const peer = await rig.srtReceiver(far, "mode=listener");
       await peer.gets(30);
       expect(peer.breaks()).toEqual([]);
-      if (signal) await (peer.process.kill(signal) && peer.process.exited);
+      return peer.process;
+    }
+    for (const signal of ["SIGKILL", "SIGINT"]) {
+      const peer = await servedPeer();
+      peer.kill(signal);
+      await peer.exited;
     }
 
+    // A peer that is back at once can be redialled between two packets, so the last one stays away until one is missed.
+    const { droppedPackets } = route.endpoint("far");
+    await until(() => route.endpoint("far").droppedPackets > droppedPackets);
+    await servedPeer();
     await until(() => route.endpoint("far").problem === null);
-    expect(route.endpoint("far").droppedPackets).toBeGreaterThan(0);
     expect(viewer.breaks()).toEqual([]);
   });
 
