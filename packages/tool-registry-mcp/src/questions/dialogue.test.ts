@@ -48,13 +48,14 @@ describe.each(WIRINGS)("%s", (wiring) => {
     );
   });
 
-  test.runIf(wiring.startsWith("2026"))("a question after the reply gets a no", async () => {
+  test("a question after the reply gets a no, unless the connection can still carry it", async () => {
     const [handler, answer] = [vi.fn(() => ({ data: "Done." })), vi.fn(() => YES)];
     const { call } = await serve(wiring, { tools: [tool("work", { handler })] }, { answer });
     await call("work");
     const [[, context]] = handler.mock.calls;
-    expect(await context.confirm("Go on?")).toBe(false);
-    expect(answer).not.toHaveBeenCalled();
+    const isAsked = wiring === "2025 over connect()";
+    expect(await context.confirm("Go on?")).toBe(isAsked);
+    expect(answer).toHaveBeenCalledTimes(isAsked ? 1 : 0);
   });
 
   test("a handler can ask several questions, and answers are checked", async () => {
